@@ -1,0 +1,16 @@
+package dev.whatif;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Each return from this method is one unit of progress. A call that throws is not. */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
+public @interface ThroughputPoint {
+  /** The point's name; by default the method's, as in {@code com.acme.Cart#total}. */
+  String value() default "";
+}

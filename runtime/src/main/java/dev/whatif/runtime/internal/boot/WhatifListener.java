@@ -1,0 +1,54 @@
+package dev.whatif.runtime.internal.boot;
+
+import org.jspecify.annotations.Nullable;
+
+/** What {@link WhatifHooks} forwards to: its one link to the agent's private class loader. No method may throw. */
+public interface WhatifListener {
+  /** A wait with no time limit. */
+  long FOREVER = Long.MAX_VALUE;
+
+  void sync();
+
+  void monitorEntered();
+
+  void synchronizedEntered();
+
+  void beforePark(long timeoutNanos);
+
+  void beforeSleep(long nanos);
+
+  void beforeObjectWait(Object monitor, long timeoutNanos);
+
+  void beforeIo(@Nullable Object channel, int operation);
+
+  void afterWait();
+
+  /** The current thread is about to wake or start {@code waiter}: a thread, or a monitor that threads wait on. */
+  void signal(Object waiter);
+
+  void enter();
+
+  void exit();
+
+  void suspend();
+
+  void resume();
+
+  void visit(int point);
+
+  void visit(String point);
+
+  void beginCall();
+
+  void endCall(int point);
+
+  void abandonCall();
+
+  void open(int point);
+
+  void close(int point);
+
+  long spanStart();
+
+  void spanEnd(String point, long start);
+}
