@@ -26,4 +26,47 @@
       <artifactId>async-profiler</artifactId>
     </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <!-- What the agent carries: the runtime and its libraries, with the hooks moved into java.lang. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>dev.whatif.runtime.internal.boot.</pattern>
+                  <shadedPattern>java.lang.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.whatif.runtime.internal.jit.DontInline</pattern>
+                  <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>**/package-info.class</exclude>
+                    <exclude>dev/whatif/runtime/internal/jit/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,62 @@
+package dev.whatif.runtime.internal.launch;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Gives the agent's private class loader, and no other, what it needs from the JDK, so that users pass no flags. */
+public final class JdkAccess {
+  private static final String MANAGEMENT = "jdk.management";
+  private static final int FIRST_JDK_TO_WARN_OF_JNI = 24;
+
+  private JdkAccess() {}
+
+  /** Called by the premain, once, before any class that mentions the hooks is loaded. */
+  public static void grant(Instrumentation instrumentation) throws IOException, ReflectiveOperationException {
+    Set<Module> own = Set.of(JdkAccess.class.getModule());
+    instrumentation.redefineModule(Object.class.getModule(), Set.of(),
+        Map.of("jdk.internal.misc", own, "jdk.internal.module", own),
+        Map.of("java.lang", own, "java.net", own, "sun.nio.ch", own), Set.of(), Map.of());
+    loadManagementModule();
+    enableNativeAccess();
+    defineHooks();
+  }
+
+  /** A program on the module path starts with only the modules that it requires. */
+  private static void loadManagementModule() throws ReflectiveOperationException {
+    if (ModuleLayer.boot().findModule(MANAGEMENT).isPresent()) {
+      return;
+    }
+    try {
+      Class.forName("jdk.internal.module.Modules").getMethod("loadModule", String.class).invoke(null, MANAGEMENT);
+    } catch (InvocationTargetException e) {
+      throw new IllegalStateException(
+          "this Java runtime lacks the module " + MANAGEMENT + "; add it to jlink's --add-modules or to --limit-modules", e);
+    }
+  }
+
+  private static void enableNativeAccess() throws ReflectiveOperationException {
+    if (Runtime.version().feature() >= FIRST_JDK_TO_WARN_OF_JNI) {
+      Method enable = Module.class.getDeclaredMethod("implAddEnableNativeAccess");
+      enable.setAccessible(true);
+      enable.invoke(JdkAccess.class.getModule());
+    }
+  }
+
+  /** Appending to the boot class path would do too, but it makes the JVM print a warning and drop shared classes. */
+  private static void defineHooks() throws IOException, IllegalAccessException {
+    MethodHandles.Lookup javaLang = MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup());
+    for (String file : List.of("java/lang/WhatifListener.class", "java/lang/WhatifHooks.class")) {
+      try (InputStream in = JdkAccess.class.getClassLoader().getResourceAsStream(file)) {
+        javaLang.defineClass(Objects.requireNonNull(in, file).readAllBytes());
+      }
+    }
+  }
+}
