@@ -1,0 +1,13 @@
+package dev.whatif.profile;
+
+/** The sizes past which input is refused. */
+public final class Limits {
+  /** The most distinct names of progress points in one run or one profile. */
+  public static final int MAX_POINTS = 64;
+  /** The longest line of a profile. */
+  public static final int MAX_LINE_BYTES = 1 << 20;
+  /** The deepest nesting of arrays and objects in a profile. */
+  public static final int MAX_NESTING = 16;
+
+  private Limits() {}
+}

@@ -1,0 +1,168 @@
+package dev.whatif.profile;
+
+import dev.whatif.profile.Option.Setting;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The checked options of one run. Immutable. Every way to get them throws {@link BadInputException} if one is wrong. */
+public final class Options {
+  private final List<Setting> settings;
+  private final List<Spec> progress = new ArrayList<>();
+  private final List<LatencySpec> latency = new ArrayList<>();
+  private final List<String> scope = new ArrayList<>();
+  private final List<String> exclude = new ArrayList<>();
+  private final List<Spec> targets = new ArrayList<>();
+  private Mode mode = Mode.LINE;
+  private Backend backend = Backend.AUTO;
+  private List<Double> speedups = List.of(0.25, 0.5, 0.75);
+  private @Nullable Duration duration;
+  private Path output = Path.of("whatif.jsonl");
+  private long seed = new SplittableRandom().nextLong(1L << 53);
+  private int runs;
+  private boolean untilSettled;
+  private OptionalDouble maxSlowdown = OptionalDouble.empty();
+  private boolean verify;
+
+  private Options(List<Setting> settings) {
+    this.settings = List.copyOf(settings);
+  }
+
+  /** Reads settings, such as those of a command line. */
+  public static Options of(List<Setting> settings) {
+    Options options = new Options(settings);
+    Set<Option> given = EnumSet.noneOf(Option.class);
+    Set<String> seen = new HashSet<>();
+    for (Setting setting : settings) {
+      Option option = setting.option();
+      if (!given.add(option) && !option.repeatable()) {
+        throw new BadInputException("--" + option.key() + " may be given only once.");
+      }
+      try {
+        // The same point given twice would count each visit twice.
+        if (seen.add(option.key().concat(setting.value()))) {
+          options.set(option, setting.value());
+        }
+      } catch (BadInputException e) {
+        throw new BadInputException("--" + option.key() + ": " + e.getMessage());
+      }
+    }
+    options.checkTogether();
+    return options;
+  }
+
+  /** Reads what follows {@code -javaagent:whatif-agent.jar=}, as in {@code progress=a.B#c,speedups=0,25,50,scope=a}. */
+  public static Options parseAgentArgument(@Nullable String argument) {
+    return of(AgentArgument.parse(argument == null ? "" : argument));
+  }
+
+  /** The settings that were given, in ASCII, for {@link #parseAgentArgument}. */
+  public String toAgentArgument() {
+    return AgentArgument.format(settings);
+  }
+
+  private void set(Option option, String value) {
+    switch (option) {
+      case PROGRESS -> progress.add(Spec.parse(value));
+      case LATENCY -> latency.add(LatencySpec.parse(value));
+      case SCOPE -> scope.addAll(OptionValues.prefixes(value));
+      case EXCLUDE -> exclude.addAll(OptionValues.prefixes(value));
+      case TARGET -> targets.add(Spec.parse(value));
+      case MODE -> mode = OptionValues.choice(value, Mode.values());
+      case BACKEND -> backend = OptionValues.choice(value, Backend.values());
+      case SPEEDUPS -> speedups = OptionValues.speedups(value);
+      case DURATION -> duration = OptionValues.duration(value);
+      case UNTIL_SETTLED -> untilSettled = OptionValues.flag(value);
+      case MAX_SLOWDOWN -> maxSlowdown = OptionalDouble.of(OptionValues.slowdown(value));
+      case RUNS -> runs = OptionValues.runs(value);
+      case SEED -> seed = OptionValues.seed(value);
+      case OUTPUT -> output = OptionValues.file(value);
+      case VERIFY -> verify = OptionValues.flag(value);
+    }
+  }
+
+  private void checkTogether() {
+    if (progress.size() + latency.size() > Limits.MAX_POINTS) {
+      throw new BadInputException("There can be at most " + Limits.MAX_POINTS + " progress and latency points.");
+    }
+    if (runs > 0 && duration != null) {
+      throw new BadInputException("--runs times whole runs, so --duration cannot cut them short. Give one of the two.");
+    }
+    if (speedups.isEmpty() && (verify || untilSettled)) {
+      throw new BadInputException((verify ? "verify" : "--until-settled") + " needs a speedup above 0 in --speedups.");
+    }
+  }
+
+  public List<Spec> progress() {
+    return List.copyOf(progress);
+  }
+
+  public List<LatencySpec> latency() {
+    return List.copyOf(latency);
+  }
+
+  /** Packages or classes, with dots and no wildcard. Empty for the program's own code. */
+  public List<String> scope() {
+    return List.copyOf(scope);
+  }
+
+  public List<String> exclude() {
+    return List.copyOf(exclude);
+  }
+
+  public List<Spec> targets() {
+    return List.copyOf(targets);
+  }
+
+  public Mode mode() {
+    return mode;
+  }
+
+  public Backend backend() {
+    return backend;
+  }
+
+  /** The speedups other than 0, as fractions, in rising order. Empty if no delay may be inserted. */
+  public List<Double> speedups() {
+    return speedups;
+  }
+
+  public Optional<Duration> duration() {
+    return Optional.ofNullable(duration);
+  }
+
+  public Path output() {
+    return output;
+  }
+
+  /** Random unless it was given. */
+  public long seed() {
+    return seed;
+  }
+
+  /** 0 unless this is a batch job. To the agent, more means that its JVM is one run of the job. */
+  public int runs() {
+    return runs;
+  }
+
+  public boolean untilSettled() {
+    return untilSettled;
+  }
+
+  /** As a fraction. */
+  public OptionalDouble maxSlowdown() {
+    return maxSlowdown;
+  }
+
+  public boolean verify() {
+    return verify;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.whatif.profile;
+
+import static dev.whatif.profile.BadInputException.quote;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's name for a method or a line: {@code com.acme.Cart#total}, {@code com.acme.Cart:42} or {@code Cart.java:42}.
+ *
+ * @param text the whole SPEC as typed
+ * @param className the class as typed, or the file's name
+ * @param method the method as typed; empty for a line
+ * @param parameters the parameter types; null for all overloads
+ * @param line the line number, or 0 for a method
+ */
+public record Spec(String text, String className, String method, @Nullable List<String> parameters, int line) {
+  private static final List<String> SOURCE_ENDINGS = List.of(".java", ".kt", ".scala", ".groovy");
+  private static final String CONSTRUCTOR = "<init>";
+
+  /** Reads a SPEC, or throws {@link BadInputException}. */
+  public static Spec parse(String text) {
+    int hash = text.indexOf('#');
+    if (hash >= 0) {
+      return parseMethod(text, text.substring(0, hash), text.substring(hash + 1));
+    }
+    int colon = text.lastIndexOf(':');
+    if (colon < 0 || text.contains("::")) {
+      throw bad(text, "it needs #method or :line");
+    }
+    String owner = text.substring(0, colon);
+    if (owner.indexOf('/') >= 0 && isSourceFile(owner)) {
+      throw bad(text, "give the file's name without its folder");
+    }
+    requireClass(text, owner);
+    String digits = text.substring(colon + 1);
+    int line = digits.matches("[0-9]{1,5}") ? Integer.parseInt(digits) : 0;
+    if (line < 1 || line > 0xFFFF) {
+      throw bad(text, "a line number from 1 to 65535 must follow the colon");
+    }
+    return new Spec(text, owner, "", null, line);
+  }
+
+  private static Spec parseMethod(String text, String owner, String member) {
+    requireClass(text, owner);
+    if (isSourceFile(owner)) {
+      throw bad(text, "a method belongs to a class, not to a file");
+    }
+    int open = member.indexOf('(');
+    String method = open < 0 ? member : member.substring(0, open);
+    if (!method.equals(CONSTRUCTOR) && !method.equals("<clinit>") && !JavaNames.isIdentifier(method)) {
+      throw bad(text, quote(method) + " is not a method's name");
+    }
+    if (open < 0) {
+      return new Spec(text, owner, method, null, 0);
+    }
+    if (!member.endsWith(")")) {
+      throw bad(text, "the parameter types must end with ')'");
+    }
+    String list = member.substring(open + 1, member.length() - 1);
+    List<String> parameters = new ArrayList<>();
+    for (String typed : list.isBlank() ? new String[0] : list.split(",", -1)) {
+      String type = typed.strip().replace("...", "[]");
+      int bracket = type.indexOf('[');
+      String element = bracket < 0 ? type : type.substring(0, bracket);
+      if (!JavaNames.isQualified(element) || !type.substring(element.length()).replace("[]", "").isEmpty()) {
+        throw bad(text, quote(typed) + " is not a type (leave out type arguments and parameter names)");
+      }
+      parameters.add(type);
+    }
+    return new Spec(text, owner, method, List.copyOf(parameters), 0);
+  }
+
+  private static void requireClass(String text, String owner) {
+    if (!JavaNames.isQualified(owner)) {
+      throw bad(text, quote(owner) + " is not a class's name");
+    }
+  }
+
+  private static BadInputException bad(String text, String why) {
+    return new BadInputException(
+        quote(text) + " is not a SPEC: " + why + ". Write com.acme.Cart#total, com.acme.Cart:42 or Cart.java:42.");
+  }
+
+  private static boolean isSourceFile(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot > 0 && SOURCE_ENDINGS.contains(name.substring(dot));
+  }
+
+  /** Whether this names a source file, so that {@link #className} is the file's name. */
+  public boolean isFile() {
+    return line > 0 && isSourceFile(className);
+  }
+
+  /** A cheap first test, by name alone. Any class may come from a given file. */
+  public boolean mayMatchClass(String binaryName) {
+    return isFile() || JavaNames.names(className, binaryName, line > 0);
+  }
+
+  /** Whether the class can hold this code. A line's class covers its nested classes, which share its file. */
+  public boolean matchesClass(String binaryName, @Nullable String sourceFile) {
+    return isFile() ? className.equals(sourceFile) : mayMatchClass(binaryName);
+  }
+
+  /** Whether this method of a class that matches is the one named. A line may be in any method. */
+  public boolean matchesMethod(String className, String name, String descriptor) {
+    if (line > 0) {
+      return true;
+    }
+    boolean constructor = name.equals(CONSTRUCTOR) && (method.equals("new") || method.equals(JavaNames.simpleName(className)));
+    return (constructor || method.equals(name)) && matchesParameters(descriptor);
+  }
+
+  private boolean matchesParameters(String descriptor) {
+    if (parameters == null) {
+      return true;
+    }
+    List<String> actual = JavaNames.parameterTypes(descriptor);
+    boolean same = actual.size() == parameters.size();
+    for (int i = 0; same && i < actual.size(); i++) {
+      String typed = parameters.get(i);
+      same = JavaNames.names(typed, actual.get(i), false) || typed.equals(JavaNames.simpleName(actual.get(i)));
+    }
+    return same;
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}
