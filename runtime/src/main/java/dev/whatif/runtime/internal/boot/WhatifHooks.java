@@ -149,56 +149,56 @@ public final class WhatifHooks {
   /** The thread is now in the probe's target. Repeating this changes nothing. */
   public static void enter(int probe) {
     if (armed == probe) {
-      enterArmed();
+      enterArmed(probe);
     }
   }
 
-  private static void enterArmed() {
+  private static void enterArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {
-      to.enter();
+      to.enter(probe);
     }
   }
 
   /** The thread is not in the probe's target. Repeating this changes nothing. */
   public static void exit(int probe) {
     if (armed == probe) {
-      exitArmed();
+      exitArmed(probe);
     }
   }
 
-  private static void exitArmed() {
+  private static void exitArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {
-      to.exit();
+      to.exit(probe);
     }
   }
 
   /** First in a method in scope that the target reaches through code out of scope. */
   public static void suspend(int probe) {
     if (armed == probe) {
-      suspendArmed();
+      suspendArmed(probe);
     }
   }
 
-  private static void suspendArmed() {
+  private static void suspendArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {
-      to.suspend();
+      to.suspend(probe);
     }
   }
 
   /** On every way out of a method that called {@link #suspend}. */
   public static void resume(int probe) {
     if (armed == probe) {
-      resumeArmed();
+      resumeArmed(probe);
     }
   }
 
-  private static void resumeArmed() {
+  private static void resumeArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {
-      to.resume();
+      to.resume(probe);
     }
   }
 

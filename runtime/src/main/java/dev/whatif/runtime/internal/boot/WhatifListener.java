@@ -26,13 +26,13 @@ public interface WhatifListener {
   /** The current thread is about to wake or start {@code waiter}: a thread, or a monitor that threads wait on. */
   void signal(Object waiter);
 
-  void enter();
+  void enter(int probe);
 
-  void exit();
+  void exit(int probe);
 
-  void suspend();
+  void suspend(int probe);
 
-  void resume();
+  void resume(int probe);
 
   void visit(int point);
 
