@@ -25,6 +25,11 @@
       <groupId>tools.profiler</groupId>
       <artifactId>async-profiler</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>jfr-converter</artifactId>
+      <version>4.5</version>
+    </dependency>
   </dependencies>
   <build>
     <plugins>
@@ -61,6 +66,12 @@
                     <exclude>**/package-info.class</exclude>
                     <exclude>dev/whatif/runtime/internal/jit/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>tools.profiler:jfr-converter</artifact>
+                  <includes>
+                    <include>one/jfr/**</include>
+                  </includes>
                 </filter>
               </filters>
             </configuration>

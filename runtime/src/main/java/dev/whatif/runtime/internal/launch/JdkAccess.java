@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
+import java.lang.module.ModuleDescriptor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +16,8 @@ import java.util.Set;
 /** Gives the agent's private class loader, and no other, what it needs from the JDK, so that users pass no flags. */
 public final class JdkAccess {
   private static final String MANAGEMENT = "jdk.management";
+  private static final String MODULES = "jdk.internal.module.Modules";
+  private static final String NATIVE_PACKAGE = "one.profiler";
   private static final int FIRST_JDK_TO_WARN_OF_JNI = 24;
 
   private JdkAccess() {}
@@ -35,19 +39,27 @@ public final class JdkAccess {
       return;
     }
     try {
-      Class.forName("jdk.internal.module.Modules").getMethod("loadModule", String.class).invoke(null, MANAGEMENT);
+      Class.forName(MODULES).getMethod("loadModule", String.class).invoke(null, MANAGEMENT);
     } catch (InvocationTargetException e) {
       throw new IllegalStateException(
           "this Java runtime lacks the module " + MANAGEMENT + "; add it to jlink's --add-modules or to --limit-modules", e);
     }
   }
 
+  /** The JDK enables native access for all unnamed modules or none, so async-profiler's classes get a named one. */
   private static void enableNativeAccess() throws ReflectiveOperationException {
-    if (Runtime.version().feature() >= FIRST_JDK_TO_WARN_OF_JNI) {
-      Method enable = Module.class.getDeclaredMethod("implAddEnableNativeAccess");
-      enable.setAccessible(true);
-      enable.invoke(JdkAccess.class.getModule());
+    if (Runtime.version().feature() < FIRST_JDK_TO_WARN_OF_JNI) {
+      return;
     }
+    Class<?> modules = Class.forName(MODULES);
+    ModuleDescriptor descriptor = ModuleDescriptor.newModule("whatif.perf").packages(Set.of(NATIVE_PACKAGE)).build();
+    Object module = modules.getMethod("defineModule", ClassLoader.class, ModuleDescriptor.class, URI.class)
+        .invoke(null, JdkAccess.class.getClassLoader(), descriptor, null);
+    modules.getMethod("addExports", Module.class, String.class, Module.class)
+        .invoke(null, module, NATIVE_PACKAGE, JdkAccess.class.getModule());
+    Method enable = Module.class.getDeclaredMethod("implAddEnableNativeAccess");
+    enable.setAccessible(true);
+    enable.invoke(module);
   }
 
   /** Appending to the boot class path would do too, but it makes the JVM print a warning and drop shared classes. */

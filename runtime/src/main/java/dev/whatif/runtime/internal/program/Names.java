@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.program;
 
+import java.util.HashSet;
 import java.util.Set;
 
 /** What a class's binary name alone says about it. */
@@ -12,6 +13,7 @@ public final class Names {
   private static final Set<String> SHARED_DOMAINS = Set.of("com.github", "com.gitlab", "com.google", "com.sun", "io.github",
       "io.gitlab", "net.sf", "net.sourceforge", "org.apache", "org.codehaus", "org.eclipse", "org.glassfish", "org.jboss",
       "org.jetbrains", "org.openjdk", "org.springframework");
+  private static final Set<String> JDK_PACKAGES = jdkPackages();
 
   private Names() {}
 
@@ -30,7 +32,23 @@ public final class Names {
     return className.indexOf('/') >= 0 || className.contains("$$Lambda") || className.contains(".0x");
   }
 
-  static String packageOf(String className) {
+  /** Whether the class is in one of the JDK's packages. */
+  public static boolean isInJdk(String className) {
+    return className.startsWith("jdk.") || JDK_PACKAGES.contains(packageOf(className));
+  }
+
+  private static Set<String> jdkPackages() {
+    Set<String> packages = new HashSet<>();
+    for (Module module : ModuleLayer.boot().modules()) {
+      if (module.getName().startsWith("java.") || module.getName().startsWith("jdk.")) {
+        packages.addAll(module.getPackages());
+      }
+    }
+    return packages;
+  }
+
+  /** Empty for the default package. */
+  public static String packageOf(String className) {
     return className.substring(0, Math.max(0, className.lastIndexOf('.')));
   }
 

@@ -2,10 +2,8 @@ package dev.whatif.runtime.internal.program;
 
 import java.io.File;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +14,6 @@ final class OwnCode {
 
   private final @Nullable String root;
   private final List<File> folders;
-  private final Set<String> jdkPackages = new HashSet<>();
   /** Spares the classes of libraries a look at the disk. */
   private final Map<String, Boolean> packageIsInFolder = new ConcurrentHashMap<>();
 
@@ -24,19 +21,11 @@ final class OwnCode {
     String mainPackage = program.mainPackage();
     root = mainPackage == null ? null : Names.rootOf(mainPackage);
     folders = program.folders();
-    for (Module module : ModuleLayer.boot().modules()) {
-      if (module.getName().startsWith("java.") || module.getName().startsWith("jdk.")) {
-        jdkPackages.addAll(module.getPackages());
-      }
-    }
   }
 
   boolean contains(String className) {
     String packageName = Names.packageOf(className);
-    if (className.startsWith("jdk.") || jdkPackages.contains(packageName)) {
-      return false;
-    }
-    return isUnderRoot(className, packageName) || isInFolder(className, packageName);
+    return !Names.isInJdk(className) && (isUnderRoot(className, packageName) || isInFolder(className, packageName));
   }
 
   private boolean isUnderRoot(String className, String packageName) {

@@ -1,0 +1,76 @@
+package dev.whatif.runtime.internal.survey;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import one.jfr.Dictionary;
+import one.jfr.JfrReader;
+import one.jfr.MethodRef;
+import one.jfr.StackTrace;
+import one.jfr.event.ExecutionSample;
+
+/** Reads async-profiler's JFR output, the only one of its formats that has line numbers. */
+final class JfrSamples {
+  /** Frame types from this one to the next are native, C++ and kernel code. */
+  private static final int FIRST_FOREIGN_TYPE = 3;
+  private static final int LAST_FOREIGN_TYPE = 5;
+
+  private final JfrReader jfr;
+  private final Dictionary<String> names = new Dictionary<>();
+
+  private JfrSamples(JfrReader jfr) {
+    this.jfr = jfr;
+  }
+
+  static void read(byte[] recording, Set<Long> ownThreadIds, long nanosPerSample, Tally into) throws IOException {
+    JfrSamples samples = new JfrSamples(new JfrReader(ByteBuffer.wrap(recording)));
+    for (Map.Entry<Integer, int[]> count : samples.countByStack(ownThreadIds).entrySet()) {
+      List<Frame> stack = samples.javaFrames(count.getKey());
+      // The threads of the JIT and the collector have no Java frames.
+      if (!stack.isEmpty()) {
+        into.addCpu(stack, count.getValue()[0] * nanosPerSample);
+      }
+    }
+  }
+
+  private Map<Integer, int[]> countByStack(Set<Long> ownThreadIds) throws IOException {
+    Map<Integer, int[]> counts = new HashMap<>();
+    for (ExecutionSample sample : jfr.readAllEvents(ExecutionSample.class)) {
+      String thread = jfr.threads.get(sample.tid);
+      boolean own = thread != null && thread.startsWith(ProgramThreads.OWN_PREFIX);
+      if (!own && !ownThreadIds.contains(jfr.javaThreads.get(sample.tid))) {
+        counts.computeIfAbsent(sample.stackTraceId, first -> new int[1])[0] += sample.samples;
+      }
+    }
+    return counts;
+  }
+
+  private List<Frame> javaFrames(int stackId) {
+    List<Frame> frames = new ArrayList<>();
+    StackTrace stack = jfr.stackTraces.get(stackId);
+    for (int i = 0; stack != null && i < stack.methods.length; i++) {
+      if (stack.types[i] < FIRST_FOREIGN_TYPE || stack.types[i] > LAST_FOREIGN_TYPE) {
+        MethodRef method = jfr.methods.get(stack.methods[i]);
+        String className = name(jfr.classes.get(method.cls).name);
+        if (!className.isEmpty()) {
+          frames.add(new Frame(className, name(method.name), stack.locations[i] >>> 16));
+        }
+      }
+    }
+    return frames;
+  }
+
+  private String name(long symbol) {
+    String name = names.get(symbol);
+    if (name == null) {
+      name = new String(jfr.symbols.get(symbol), StandardCharsets.UTF_8).replace('/', '.');
+      names.put(symbol, name);
+    }
+    return name;
+  }
+}

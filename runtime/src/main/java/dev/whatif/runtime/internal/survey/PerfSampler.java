@@ -1,0 +1,97 @@
+package dev.whatif.runtime.internal.survey;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashSet;
+import java.util.Set;
+import one.profiler.AsyncProfiler;
+import org.jspecify.annotations.Nullable;
+
+/** Samples with perf_events, through async-profiler: at any instruction, and without stopping other threads. */
+final class PerfSampler implements Sampler {
+  private static final int CORES_PER_MILLISECOND = 8;
+  /** No system information, properties, libraries, CPU load or heap summaries in the recording. */
+  private static final String ONLY_SAMPLES = "0x1f";
+
+  private final AsyncProfiler profiler;
+  private final ProgramThreads threads;
+  private final long intervalNanos = 1_000_000L * Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_PER_MILLISECOND);
+  private @Nullable InputStream recording;
+
+  private PerfSampler(AsyncProfiler profiler, ProgramThreads threads) {
+    this.profiler = profiler;
+    this.threads = threads;
+  }
+
+  static PerfSampler open(ProgramThreads threads) {
+    PerfSampler sampler = new PerfSampler(PerfLibrary.load(), threads);
+    // Only a start shows whether the kernel allows it.
+    sampler.start();
+    sampler.close();
+    return sampler;
+  }
+
+  @Override
+  public String name() {
+    return "perf";
+  }
+
+  @Override
+  public void start() {
+    if (recording != null) {
+      return;
+    }
+    // The file is unlinked as soon as it is open, so that not even kill -9 leaves it behind.
+    try (PrivateFolder folder = new PrivateFolder("survey.jfr")) {
+      // Unlike "cpu", the event "cpu-clock" never falls back to another engine.
+      profiler.execute(String.join("", "start,event=cpu-clock,alluser,loglevel=none,interval=", Long.toString(intervalNanos),
+          ",jstackdepth=", Integer.toString(MAX_DEPTH), ",jfropts=", ONLY_SAMPLES, ",file=", folder.file().toString()));
+      recording = new FileInputStream(folder.file().toFile());
+    } catch (IOException e) {
+      throw PerfLibrary.unwritable(e);
+    } catch (IllegalStateException e) {
+      throw PerfLibrary.refused(e);
+    }
+  }
+
+  @Override
+  public void stop(Tally into) {
+    finish(into);
+  }
+
+  @Override
+  public void close() {
+    finish(null);
+  }
+
+  private void finish(@Nullable Tally into) {
+    try (InputStream in = recording) {
+      recording = null;
+      if (in != null && stopProfiler() && into != null) {
+        JfrSamples.read(in.readAllBytes(), ownThreadIds(), intervalNanos, into);
+      }
+    } catch (IOException e) {
+      throw PerfLibrary.unwritable(e);
+    }
+  }
+
+  private boolean stopProfiler() {
+    try {
+      profiler.stop();
+      return true;
+    } catch (IllegalStateException stoppedByExit) {
+      return false;
+    }
+  }
+
+  private Set<Long> ownThreadIds() {
+    Set<Long> ids = new HashSet<>();
+    for (Thread thread : threads.all()) {
+      if (threads.isOwn(thread)) {
+        ids.add(thread.getId());
+      }
+    }
+    return ids;
+  }
+}

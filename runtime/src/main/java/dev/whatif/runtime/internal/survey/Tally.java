@@ -1,0 +1,185 @@
+package dev.whatif.runtime.internal.survey;
+
+import dev.whatif.profile.Mode;
+import dev.whatif.profile.Survey;
+import dev.whatif.profile.Target;
+import dev.whatif.runtime.internal.boot.WhatifHooks;
+import dev.whatif.runtime.internal.program.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Charges stacks to their innermost frame in scope. Thread-safe, and bounded in memory. */
+public final class Tally {
+  /** The most targets, classes or packages that are kept. */
+  static final int MAX_KEYS = 20_000;
+  private static final int BUSIEST_PACKAGES = 5;
+  private static final String HOOKS = WhatifHooks.class.getName();
+
+  private static final class Time {
+    long cpuNanos;
+    long waitNanos;
+  }
+
+  private static final class ClassFacts {
+    boolean inScope;
+    boolean whatif;
+    boolean seenWithLine;
+    boolean chargedWithoutLine;
+  }
+
+  private final Predicate<String> scope;
+  private final Mode mode;
+  private final Map<String, ClassFacts> classes = new HashMap<>();
+  private final Map<Target, Time> shares = new HashMap<>();
+  private final Map<String, Long> packageNanos = new HashMap<>();
+  private final Callbacks callbacks = new Callbacks();
+  private long cpuNanos;
+
+  /** The scope is asked about binary class names. */
+  public Tally(Predicate<String> scope, Mode mode) {
+    this.scope = scope;
+    this.mode = mode;
+  }
+
+  /** Adds time on the CPU, unless whatif itself used it. */
+  public synchronized void addCpu(List<Frame> stack, long nanos) {
+    if (isOverhead(stack)) {
+      return;
+    }
+    cpuNanos += nanos;
+    Time time = charge(stack, nanos);
+    if (time != null) {
+      time.cpuNanos += nanos;
+    }
+  }
+
+  /** Adds a wait for the outside world, with the stack as taken inside its hook. */
+  public synchronized void addWait(StackTraceElement[] stack, long nanos) {
+    List<Frame> frames = Frame.of(stack);
+    int belowHooks = frames.size();
+    while (belowHooks > 0 && !frames.get(belowHooks - 1).className().equals(HOOKS)) {
+      belowHooks--;
+    }
+    Time time = charge(frames.subList(belowHooks, frames.size()), nanos);
+    if (time != null) {
+      time.waitNanos += nanos;
+    }
+  }
+
+  private boolean isOverhead(List<Frame> stack) {
+    boolean belowScope = false;
+    for (Frame frame : stack) {
+      ClassFacts facts = factsOf(frame.className());
+      if (frame.className().equals(HOOKS)) {
+        // These two stand in for the program's own calls.
+        if (!frame.method().equals("sleep") && !frame.method().equals("waitOn")) {
+          return true;
+        }
+      } else if (facts.whatif && !belowScope) {
+        return true;
+      }
+      belowScope |= facts.inScope;
+    }
+    return false;
+  }
+
+  private @Nullable Time charge(List<Frame> stack, long nanos) {
+    Target innermost = null;
+    int callee = -1;
+    for (int i = 0; i < stack.size(); i++) {
+      Frame frame = stack.get(i);
+      if (!canBeTarget(frame)) {
+        continue;
+      }
+      if (callee < 0) {
+        innermost = targetOf(frame);
+        factsOf(frame.className()).chargedWithoutLine |= frame.line() <= 0;
+      } else if (i > callee + 1 || Callbacks.mayBeOne(stack.get(callee).method())) {
+        callbacks.add(targetOf(frame), stack.get(callee));
+      }
+      callee = i;
+    }
+    if (innermost == null) {
+      chargePackage(stack, nanos);
+      return null;
+    }
+    return shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
+  }
+
+  private boolean canBeTarget(Frame frame) {
+    ClassFacts facts = factsOf(frame.className());
+    facts.seenWithLine |= frame.line() > 0;
+    // In a class that has line numbers, a frame without one is native or generated.
+    return facts.inScope && frame.line() != Frame.NATIVE && (frame.line() > 0 || mode == Mode.METHOD || !facts.seenWithLine);
+  }
+
+  private Target targetOf(Frame frame) {
+    return new Target(frame.className(), frame.method(), mode == Mode.LINE ? Math.max(0, frame.line()) : 0);
+  }
+
+  private void chargePackage(List<Frame> stack, long nanos) {
+    for (Frame frame : stack) {
+      String name = Names.packageOf(frame.className());
+      if (!Names.isInJdk(frame.className()) && !Names.isHidden(frame.className()) && !factsOf(frame.className()).whatif) {
+        if (packageNanos.size() < MAX_KEYS || packageNanos.containsKey(name)) {
+          packageNanos.merge(name.isEmpty() ? frame.className() : name, nanos, Long::sum);
+        }
+        return;
+      }
+    }
+  }
+
+  private ClassFacts factsOf(String className) {
+    ClassFacts facts = classes.get(className);
+    if (facts == null) {
+      if (classes.size() == MAX_KEYS) {
+        classes.clear();
+      }
+      facts = new ClassFacts();
+      facts.whatif = Names.isWhatif(className);
+      facts.inScope = !facts.whatif && !Names.isHidden(className) && scope.test(className);
+      classes.put(className, facts);
+    }
+    return facts;
+  }
+
+  /** The methods in scope that the target has been seen to reach through code out of scope. */
+  public synchronized Set<Target> callbacksOf(Target target) {
+    return callbacks.of(target);
+  }
+
+  /** Returns the shares since the last call, largest first, and forgets them. */
+  public synchronized Survey drain(String run, long nanos) {
+    List<Survey.Share> drained = new ArrayList<>();
+    shares.forEach((target, time) -> drained.add(new Survey.Share(target, time.cpuNanos, time.waitNanos)));
+    drained.sort(Comparator.comparingLong(share -> -(share.cpuNanos() + share.waitNanos())));
+    Survey survey = new Survey(run, nanos, cpuNanos, List.copyOf(drained));
+    shares.clear();
+    cpuNanos = 0;
+    return survey;
+  }
+
+  /** Where the time that no target was charged went, busiest first: packages outside the JDK that {@code --scope} could name. */
+  public synchronized List<String> busiestPackages() {
+    return packageNanos.entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .limit(BUSIEST_PACKAGES)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The classes whose methods became targets in line mode because they have no line numbers. */
+  public synchronized List<String> classesWithoutLines() {
+    return classes.entrySet().stream()
+        .filter(entry -> mode == Mode.LINE && entry.getValue().chargedWithoutLine && !entry.getValue().seenWithLine)
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+}
