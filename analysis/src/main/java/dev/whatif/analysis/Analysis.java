@@ -1,0 +1,59 @@
+package dev.whatif.analysis;
+
+import dev.whatif.analysis.internal.Build;
+import dev.whatif.profile.Entry;
+import dev.whatif.profile.RunStart;
+import dev.whatif.profile.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Takes a profile's entries one at a time, in memory that does not grow with their number. For one thread at a time. */
+public final class Analysis {
+  private final Map<List<String>, Build> builds = new HashMap<>();
+  private final Map<String, Build> buildOfRun = new HashMap<>();
+  private final Set<Target> awaited = new HashSet<>();
+  /** Holds the entries of runs whose start is missing. */
+  private final Build unknown = new Build();
+  private Build newest = unknown;
+  private long newestMillis = Long.MIN_VALUE;
+
+  /** Adds an entry. A run's start must come before its other entries. */
+  public void add(Entry entry) {
+    if (entry instanceof RunStart start) {
+      Build build = builds.computeIfAbsent(List.of(start.program(), start.build()), key -> new Build());
+      buildOfRun.put(start.run(), build);
+      if (start.epochMillis() >= newestMillis) {
+        newestMillis = start.epochMillis();
+        newest = build;
+      }
+    }
+    buildOfRun.getOrDefault(entry.run(), unknown).add(entry);
+  }
+
+  /** What the entries so far show. Only curves with new data are fitted again. */
+  public Result result() {
+    List<String> notes = new ArrayList<>();
+    long otherRuns = buildOfRun.values().stream().filter(build -> !build.equals(newest)).count();
+    if (otherRuns > 0) {
+      notes.add("Only the newest build is reported, since a line number may mean another line in another build or program: "
+          + otherRuns + (otherRuns == 1 ? " run is" : " runs are") + " left out.");
+    }
+    if (!newest.equals(unknown) && unknown.experiments() > 0) {
+      notes.add("Experiments whose run has no start entry are left out, since their build is unknown.");
+    }
+    return newest.result(notes, awaited);
+  }
+
+  Build newest() {
+    return newest;
+  }
+
+  /** The candidates that have had no experiment yet. The ranking is not settled without them. */
+  Set<Target> awaited() {
+    return awaited;
+  }
+}

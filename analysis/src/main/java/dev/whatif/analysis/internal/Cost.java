@@ -1,0 +1,48 @@
+package dev.whatif.analysis.internal;
+
+import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Reading;
+import dev.whatif.profile.Window;
+
+/**
+ * One reading per unit of progress, in nanoseconds.
+ *
+ * @param time virtual time, or latency, without the collector's pauses and the machine's stalls
+ * @param removed the time that was virtually removed: the most that can be gained
+ * @param work the target's own time
+ * @param disturbed whether pauses and stalls were a notable part of the window
+ */
+record Cost(double time, double removed, double work, boolean disturbed) {
+  private static final double NOTABLE_PAUSE = 0.02;
+  /** Past this, too little of the window is left to tell anything. */
+  private static final double MAX_PAUSE = 0.8;
+
+  /** The kind may differ from the reading's: spans also have a throughput. */
+  static Cost of(Window window, Reading reading, PointKind kind) {
+    double count = (double) reading.count();
+    double virtual = (double) reading.nanos() - (double) reading.delayNanos();
+    double covered = window.nanos() > 0 ? (double) reading.nanos() / (double) window.nanos() : 1;
+    // A batch job's collections are part of its length.
+    double pause = kind == PointKind.RUN_TIME ? 0 : ((double) window.gcNanos() + (double) window.stallNanos()) * covered;
+    double paused = Statistics.clamp(pause / virtual, 0, MAX_PAUSE);
+    double work = (double) window.targetNanos() * covered / count;
+    boolean latency = kind == PointKind.LATENCY;
+    double time = (latency ? (double) reading.latencyNanos() : virtual) * (1 - paused) / count;
+    double removed = latency ? window.speedup() * work : (double) reading.delayNanos() / count;
+    return new Cost(time, Math.max(0, removed), work, paused > NOTABLE_PAUSE);
+  }
+
+  boolean isUsable() {
+    return time > 0 && Double.isFinite(time + removed + work);
+  }
+
+  /** Whether the target did so different an amount of work in the two that the program must have changed phase. */
+  boolean isOtherPhaseThan(Cost other) {
+    double difference = Math.abs(work - other.work);
+    return difference > 0.6 * Math.max(work, other.work) && difference > 0.1 * Math.min(time, other.time);
+  }
+
+  Cost meanWith(Cost other) {
+    return new Cost((time + other.time) / 2, 0, (work + other.work) / 2, disturbed || other.disturbed);
+  }
+}

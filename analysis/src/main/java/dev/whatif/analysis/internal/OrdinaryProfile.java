@@ -1,0 +1,103 @@
+package dev.whatif.analysis.internal;
+
+import dev.whatif.analysis.Hotspot;
+import dev.whatif.profile.Survey;
+import dev.whatif.profile.Target;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The sum of the surveys: where the time goes, and during how much of the run each target runs at all. */
+final class OrdinaryProfile {
+  /** A target that a survey usually sees for less than this can be missed by chance. */
+  private static final double UNMISSABLE_NANOS = 50e6;
+
+  private static final class Time {
+    double cpu;
+    double wait;
+    boolean surveyed;
+    long surveys;
+    /** The stretch in which the target was last seen, counted from 1. */
+    long lastStretch;
+    double presentNanos;
+  }
+
+  private final Map<Target, Time> times = new HashMap<>();
+  private double cpuNanos;
+  private double waitNanos;
+  private long stretch = 1;
+  private double stretchNanos;
+  private double coveredNanos;
+
+  /** Counts time spent experimenting towards the stretch that the next survey ends. */
+  void elapse(double nanos) {
+    stretchNanos += nanos;
+  }
+
+  /** A probe saw the target run. */
+  void seen(Target target) {
+    time(target).lastStretch = stretch;
+  }
+
+  void add(Survey survey) {
+    cpuNanos += (double) survey.cpuNanos();
+    for (Survey.Share share : survey.shares()) {
+      waitNanos += (double) share.waitNanos();
+      Target target = share.target();
+      add(target, share).surveyed = true;
+      if (target.isLine()) {
+        add(new Target(target.className(), target.method(), 0), share);
+      }
+    }
+    if (stretchNanos > 0) {
+      times.values().forEach(time -> time.presentNanos += time.lastStretch == stretch ? stretchNanos : 0);
+    }
+    coveredNanos += stretchNanos;
+    stretchNanos = 0;
+    stretch++;
+  }
+
+  private Time add(Target target, Survey.Share share) {
+    Time time = time(target);
+    time.cpu += (double) share.cpuNanos();
+    time.wait += (double) share.waitNanos();
+    time.surveys++;
+    time.lastStretch = stretch;
+    return time;
+  }
+
+  private Time time(Target target) {
+    return times.computeIfAbsent(target, key -> new Time());
+  }
+
+  /** The share of the run in which the target runs; 1 where the surveys cannot tell. */
+  double presence(Target target) {
+    Time time = times.get(target);
+    if (time == null || time.presentNanos == 0 || time.cpu + time.wait < UNMISSABLE_NANOS * (double) Math.max(1, time.surveys)) {
+      return 1;
+    }
+    double presence = time.presentNanos / coveredNanos;
+    return presence > 0.8 ? 1 : presence;
+  }
+
+  @Nullable Hotspot hotspot(Target target) {
+    return cpuNanos + waitNanos <= 0 ? null : hotspot(target, times.getOrDefault(target, new Time()));
+  }
+
+  private Hotspot hotspot(Target target, Time time) {
+    return new Hotspot(target, time.cpu / Math.max(1, cpuNanos), time.wait / Math.max(1, cpuNanos + waitNanos));
+  }
+
+  List<Target> largest(int limit) {
+    return hottest(limit).stream().map(Hotspot::target).toList();
+  }
+
+  List<Hotspot> hottest(int limit) {
+    return times.entrySet().stream().filter(entry -> entry.getValue().surveyed)
+        .sorted(Comparator.comparingDouble((Map.Entry<Target, Time> entry) -> -entry.getValue().cpu - entry.getValue().wait)
+            .thenComparing(entry -> entry.getKey().className()).thenComparingInt(entry -> entry.getKey().line()))
+        .limit(limit).map(entry -> hotspot(entry.getKey(), entry.getValue())).toList();
+  }
+}

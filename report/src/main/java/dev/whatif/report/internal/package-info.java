@@ -1,0 +1,5 @@
+/** Wording and layout that the formats share. */
+@NullMarked
+package dev.whatif.report.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The output formats. */
+@NullMarked
+package dev.whatif.report;
+
+import org.jspecify.annotations.NullMarked;
