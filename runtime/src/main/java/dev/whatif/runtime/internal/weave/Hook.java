@@ -1,0 +1,82 @@
+package dev.whatif.runtime.internal.weave;
+
+import dev.whatif.runtime.internal.boot.WhatifHooks;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** The methods of {@link WhatifHooks}, in the order in which calls that fall on the same spot are made. */
+enum Hook {
+  MONITOR_ENTERED("monitorEntered", "()V"),
+  SYNCHRONIZED_ENTERED("synchronizedEntered", "()V"),
+  AFTER_WAIT("afterWait", "()V"),
+  EXIT("exit", "(I)V"),
+  VISIT("visit", "(I)V"),
+  CLOSE("close", "(I)V"),
+  END_CALL("endCall", "(I)V"),
+  ABANDON_CALL("abandonCall", "()V"),
+  RESUME("resume", "(I)V"),
+  SUSPEND("suspend", "(I)V"),
+  OPEN("open", "(I)V"),
+  BEGIN_CALL("beginCall", "()V"),
+  ENTER("enter", "(I)V"),
+  SYNC("sync", "()V"),
+  SIGNAL("signal", "(Ljava/lang/Object;)V"),
+  BEFORE_PARK("beforePark", "(J)V"),
+  BEFORE_UNSAFE_PARK("beforeUnsafePark", "(ZJ)V"),
+  BEFORE_SLEEP("beforeSleep", "(J)V"),
+  BEFORE_IO("beforeIo", "(Ljava/lang/Object;I)V");
+
+  static final String OWNER = Type.getInternalName(WhatifHooks.class);
+  /** The most that any call adds to the operand stack. */
+  static final int STACK = 3;
+
+  private final String method;
+  private final String descriptor;
+
+  Hook(String method, String descriptor) {
+    this.method = method;
+    this.descriptor = descriptor;
+  }
+
+  /** A call whose arguments these instructions push. */
+  Call call(AbstractInsnNode... arguments) {
+    return new Call(this, List.of(arguments));
+  }
+
+  Call call(int id) {
+    return call(push(id));
+  }
+
+  static AbstractInsnNode push(int value) {
+    if (value >= -1 && value <= 5) {
+      return new InsnNode(Opcodes.ICONST_0 + value);
+    }
+    if (value == (short) value) {
+      return new IntInsnNode(value == (byte) value ? Opcodes.BIPUSH : Opcodes.SIPUSH, value);
+    }
+    return new LdcInsnNode(value);
+  }
+
+  /** Code that leaves the stack and the locals as it found them, so that it fits between any two instructions. */
+  record Call(Hook hook, List<AbstractInsnNode> arguments) implements Comparable<Call> {
+    void appendTo(InsnList code) {
+      for (AbstractInsnNode argument : arguments) {
+        code.add(argument.clone(Map.of()));
+      }
+      code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, OWNER, hook.method, hook.descriptor));
+    }
+
+    @Override
+    public int compareTo(Call other) {
+      return hook.compareTo(other.hook);
+    }
+  }
+}

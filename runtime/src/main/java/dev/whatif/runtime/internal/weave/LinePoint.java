@@ -1,0 +1,74 @@
+package dev.whatif.runtime.internal.weave;
+
+import java.util.BitSet;
+
+/** Places a hook so that it runs once each time that a line does, however the compiler has split or copied the line. */
+final class LinePoint {
+  private final Edits edits;
+  private final Code code;
+  private final BitSet own;
+  /** Where an execution begins: once for most lines, and once in each copy of a finally block. */
+  private final BitSet starts;
+
+  LinePoint(Edits edits, int line) {
+    this.edits = edits;
+    code = edits.code;
+    own = code.instructionsOf(line);
+    starts = code.reachableUpTo(own);
+    starts.and(own);
+    for (int i = starts.nextSetBit(0); i >= 0; i = starts.nextSetBit(i + 1)) {
+      if (!code.startsLine(i) || (i > 0 && own.get(i - 1) && code.fallsThrough(i - 1))) {
+        starts.clear(i);
+      }
+    }
+  }
+
+  void atStart(Hook.Call call) {
+    edits.onCrossing(code.allBut(own), true, starts, call);
+  }
+
+  /** After the line's last call if each execution makes that call once, and otherwise at the line's start. */
+  void atCompletion(Hook.Call call) {
+    BitSet unclear = new BitSet();
+    for (int start = starts.nextSetBit(0); start >= 0; start = starts.nextSetBit(start + 1)) {
+      int last = lastCall(start);
+      if (last < 0 || !leadsStraight(start, last)) {
+        unclear.set(start);
+        continue;
+      }
+      // Past the store of the result, so that the line's own probe has ended.
+      while (own.get(last + 1) && code.isTrivial(last + 1) && !code.isJoin(last + 1)) {
+        last++;
+      }
+      edits.after(last, call);
+    }
+    edits.onCrossing(code.allBut(own), true, unclear, call);
+  }
+
+  private int lastCall(int start) {
+    int last = -1;
+    for (int i = start; i >= 0 && (i == start || !starts.get(i)); i = own.nextSetBit(i + 1)) {
+      if (code.isCall(i)) {
+        last = i;
+      }
+    }
+    return last;
+  }
+
+  /** Whether control that passes {@code start} reaches {@code end} exactly once, and comes there no other way. */
+  private boolean leadsStraight(int start, int end) {
+    for (int i = 0; i < code.size; i++) {
+      boolean within = i >= start && i < end;
+      if (within && code.isReturn(i)) {
+        return false;
+      }
+      for (int target : code.jumps(i)) {
+        boolean landsWithin = target > start && target <= end;
+        if (within ? !landsWithin || target <= i : landsWithin) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,165 @@
+package dev.whatif.runtime.internal.weave;
+
+import dev.whatif.profile.PointKind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToIntBiFunction;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Adds the progress points of one class. */
+final class PointHooks {
+  static final String BRIDGE = "dev/whatif/Bridge";
+  static final String THROUGHPUT_POINT = "Ldev/whatif/ThroughputPoint;";
+  static final String LATENCY_POINT = "Ldev/whatif/LatencyPoint;";
+
+  private final ClassNode owner;
+
+  PointHooks(ClassNode owner) {
+    this.owner = owner;
+  }
+
+  /** Makes a method of the API's bridge call the hook of the same name. */
+  static void bridge(MethodNode method) {
+    method.instructions.clear();
+    method.localVariables = null;
+    int local = 0;
+    for (Type parameter : Type.getArgumentTypes(method.desc)) {
+      method.visitVarInsn(parameter.getOpcode(Opcodes.ILOAD), local);
+      local += parameter.getSize();
+    }
+    method.visitMethodInsn(Opcodes.INVOKESTATIC, Hook.OWNER, method.name, method.desc, false);
+    method.visitInsn(Type.getReturnType(method.desc).getOpcode(Opcodes.IRETURN));
+    method.maxStack = Math.max(local, 2);
+  }
+
+  void add(Request request, List<Edits> methods) {
+    if (request.point < 0) {
+      return;
+    }
+    if (request.spec.line() == 0) {
+      addToMethods(request.role, request.point, methods);
+      return;
+    }
+    // A lambda within a line is part of one execution of that line, however often it runs.
+    List<Edits> outermost = new ArrayList<>();
+    for (Edits method : methods) {
+      if (!method.code.method.name.contains("lambda$")) {
+        outermost.add(method);
+      }
+    }
+    for (Edits method : outermost.isEmpty() ? outermostLambdas(methods) : outermost) {
+      LinePoint line = new LinePoint(method, request.spec.line());
+      if (request.role == Request.Role.OPEN) {
+        line.atStart(Hook.OPEN.call(request.point));
+      } else {
+        line.atCompletion((request.role == Request.Role.VISIT ? Hook.VISIT : Hook.CLOSE).call(request.point));
+      }
+    }
+  }
+
+  private static List<Edits> outermostLambdas(List<Edits> lambdas) {
+    Set<String> nested = new HashSet<>();
+    for (Edits lambda : lambdas) {
+      for (AbstractInsnNode node : lambda.code.method.instructions) {
+        if (node instanceof InvokeDynamicInsnNode creation && creation.bsmArgs.length > 1
+            && creation.bsmArgs[1] instanceof Handle body) {
+          nested.add(body.getName());
+        }
+      }
+    }
+    List<Edits> outermost = new ArrayList<>();
+    for (Edits lambda : lambdas) {
+      if (!nested.contains(lambda.code.method.name)) {
+        outermost.add(lambda);
+      }
+    }
+    return outermost;
+  }
+
+  void addAnnotated(List<Edits> methods, ToIntBiFunction<String, PointKind> pointIds) {
+    for (PointKind kind : List.of(PointKind.THROUGHPUT, PointKind.LATENCY)) {
+      boolean throughput = kind == PointKind.THROUGHPUT;
+      Map<String, List<Edits>> byName = new LinkedHashMap<>();
+      for (Edits method : methods) {
+        String name = pointName(method.code.method, throughput ? THROUGHPUT_POINT : LATENCY_POINT);
+        if (name != null) {
+          List<Edits> named = byName.getOrDefault(name, new ArrayList<>());
+          named.add(method);
+          byName.put(name, named);
+        }
+      }
+      for (Map.Entry<String, List<Edits>> named : byName.entrySet()) {
+        int point = pointIds.applyAsInt(named.getKey(), kind);
+        if (point >= 0) {
+          addToMethods(throughput ? Request.Role.VISIT : Request.Role.TIME_CALLS, point, named.getValue());
+        }
+      }
+    }
+  }
+
+  private @Nullable String pointName(MethodNode method, String descriptor) {
+    // The compiler copies a method's annotations to its bridges.
+    if (method.invisibleAnnotations != null && (method.access & Opcodes.ACC_BRIDGE) == 0) {
+      for (AnnotationNode annotation : method.invisibleAnnotations) {
+        if (annotation.desc.equals(descriptor)) {
+          String name = annotation.values == null ? "" : annotation.values.get(1).toString();
+          return name.isEmpty() ? owner.name.replace('/', '.').concat("#").concat(method.name) : name;
+        }
+      }
+    }
+    return null;
+  }
+
+  private void addToMethods(Request.Role role, int point, List<Edits> methods) {
+    for (Edits method : methods) {
+      if (delegates(method.code, methods)) {
+        continue;
+      }
+      switch (role) {
+        case TIME_CALLS -> method.around(Hook.BEGIN_CALL.call(), Hook.END_CALL.call(point), Hook.ABANDON_CALL.call());
+        case OPEN -> method.first(Hook.OPEN.call(point));
+        case CLOSE -> method.onReturn(Hook.CLOSE.call(point));
+        default -> method.onReturn(Hook.VISIT.call(point));
+      }
+    }
+  }
+
+  /** Whether the method cannot return without calling one of its overloads that has the same point. */
+  private boolean delegates(Code code, List<Edits> marked) {
+    BitSet calls = new BitSet();
+    for (int i = 0; i < code.size; i++) {
+      if (code.at(i) instanceof MethodInsnNode call && call.owner.equals(owner.name) && call.name.equals(code.method.name)
+          && !call.desc.equals(code.method.desc) && (!code.isConstructor() || code.isSuperCall(i))) {
+        for (Edits other : marked) {
+          if (other.code.method.name.equals(call.name) && other.code.method.desc.equals(call.desc)) {
+            calls.set(i);
+          }
+        }
+      }
+    }
+    if (calls.isEmpty()) {
+      return false;
+    }
+    BitSet reached = code.reachableUpTo(calls);
+    for (int i = reached.nextSetBit(0); i >= 0; i = reached.nextSetBit(i + 1)) {
+      if (code.isReturn(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

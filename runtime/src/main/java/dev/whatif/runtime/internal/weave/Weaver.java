@@ -1,0 +1,220 @@
+package dev.whatif.runtime.internal.weave;
+
+import dev.whatif.profile.Options;
+import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Target;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.ToIntBiFunction;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+
+/** Puts wait hooks, progress points and probes into the program's classes and the JDK's. Thread-safe. */
+public final class Weaver implements ClassFileTransformer {
+  private static final ClassLoader OWN_LOADER = Weaver.class.getClassLoader();
+  private static final ClassLoader PLATFORM_LOADER = ClassLoader.getPlatformClassLoader();
+
+  private final Instrumentation instrumentation;
+  private final ClassWeaver.Context context;
+  /** The JDK's classes that have been looked at, by internal name. */
+  private final Set<String> seenInJdk = ConcurrentHashMap.newKeySet();
+  /** Other classes that were there before this transformer, such as another agent's. */
+  private final Set<Class<?>> early = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Asks {@code pointIds} for the points of the options at once, and for annotated ones as their classes load.
+   *
+   * @param scope takes binary names, and must load no classes
+   * @param pointIds gives the id to pass to the hooks, or a negative number to leave the point out
+   */
+  public Weaver(
+      Instrumentation instrumentation, Options options, Predicate<String> scope, ToIntBiFunction<String, PointKind> pointIds) {
+    this.instrumentation = instrumentation;
+    List<Request> requests = Request.allOf(options, pointIds);
+    context = new ClassWeaver.Context(options, scope, pointIds, requests, new ProbeTable(), new Problems());
+  }
+
+  /** Starts to transform classes as they load. */
+  public void install() {
+    rehearse();
+    instrumentation.addTransformer(this, true);
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (!isJdk(type.getClassLoader()) && isChangeable(type)) {
+        early.add(type);
+      }
+    }
+  }
+
+  /**
+   * Loads what a transformation needs. Were one of the JDK's classes first needed while it was itself being transformed, the
+   * ClassCircularityError would stay with that line of code for good.
+   */
+  private void rehearse() {
+    String name = Type.getInternalName(FileInputStream.class);
+    new ClassWeaver(context, null, name, Objects.requireNonNull(classFileOf(FileInputStream.class))).weave();
+  }
+
+  /**
+   * Transforms the classes that need it but were loaded before {@link #install}. A later call is cheap, and catches up with
+   * those of the JDK that a transformation has loaded since, which the JVM shows to no transformer.
+   */
+  public void hookLoadedClasses() {
+    List<Class<?>> batch = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      String name = type.getName().replace('.', '/');
+      if (isChangeable(type) && (isJdk(type.getClassLoader()) ? seenInJdk.add(name) : early.remove(type))
+          && isAllowed(name) && mayChange(type, name)) {
+        batch.add(type);
+      }
+    }
+    retransform(batch);
+  }
+
+  private boolean mayChange(Class<?> type, String name) {
+    byte[] bytes = classFileOf(type);
+    try {
+      return bytes != null && new ClassWeaver(context, type.getClassLoader(), name, bytes).mayChange();
+    } catch (RuntimeException e) {
+      leftAsItWas(type.getName(), e);
+      return false;
+    }
+  }
+
+  private static byte @Nullable [] classFileOf(Class<?> type) {
+    try (InputStream in = type.getModule().getResourceAsStream(type.getName().replace('.', '/').concat(".class"))) {
+      return in == null ? null : in.readAllBytes();
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  /**
+   * Makes these the targets that carry probes, besides the permanent ones. If targets were named, adds only the callbacks.
+   *
+   * @param targetsToCallbacks for each target, the methods in scope that it reaches through code out of scope
+   */
+  public synchronized void probe(Map<Target, Set<Target>> targetsToCallbacks) {
+    Set<String> changed = context.probes().replan(targetsToCallbacks, !context.options().targets().isEmpty());
+    List<Class<?>> batch = new ArrayList<>();
+    if (!changed.isEmpty()) {
+      for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+        if (changed.contains(type.getName()) && isChangeable(type)) {
+          batch.add(type);
+        }
+      }
+    }
+    retransform(batch);
+  }
+
+  /** The JVM takes all of a batch or none of it, so a refused batch is halved until the culprit is alone. */
+  private void retransform(List<Class<?>> batch) {
+    if (batch.isEmpty()) {
+      return;
+    }
+    List<List<Probe>> before = new ArrayList<>();
+    for (Class<?> type : batch) {
+      before.add(context.probes().wovenInto(type.getName()));
+    }
+    try {
+      instrumentation.retransformClasses(batch.toArray(new Class<?>[0]));
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+      for (int i = 0; i < batch.size(); i++) {
+        context.probes().setWoven(batch.get(i).getName(), before.get(i));
+      }
+      if (batch.size() == 1) {
+        leftAsItWas(batch.get(0).getName(), e);
+      } else {
+        retransform(batch.subList(0, batch.size() / 2));
+        retransform(batch.subList(batch.size() / 2, batch.size()));
+      }
+    }
+  }
+
+  /** The probes that are in the code now, in the order of their ids. */
+  public List<Probe> probes() {
+    return context.probes().all();
+  }
+
+  /** Sentences for the report: SPECs that have matched nothing so far, and classes that could not be changed. */
+  public List<String> problems() {
+    List<String> loaded = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (isChangeable(type)) {
+        loaded.add(type.getName());
+      }
+    }
+    Set<String> sentences = new LinkedHashSet<>();
+    for (Request request : context.requests()) {
+      String problem = request.problem(loaded);
+      if (problem != null) {
+        sentences.add(problem);
+      }
+    }
+    sentences.addAll(context.problems().sentences());
+    return List.copyOf(sentences);
+  }
+
+  /** The JVM does not call this again for classes that it loads on the way, so it never runs within itself. */
+  @Override
+  @SuppressWarnings("ReturnsNullCollection") // Null leaves the class as it is.
+  public byte @Nullable [] transform(@Nullable ClassLoader loader, @Nullable String name, @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain, byte[] bytes) {
+    return name == null || loader == OWN_LOADER ? null : weave(loader, name, bytes);
+  }
+
+  private byte @Nullable [] weave(@Nullable ClassLoader loader, String name, byte[] bytes) {
+    try {
+      if (isJdk(loader)) {
+        seenInJdk.add(name);
+      }
+      return isAllowed(name) ? new ClassWeaver(context, loader, name, bytes).weave() : null;
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      context.probes().setWoven(name.replace('/', '.'), List.of());
+      leftAsItWas(name.replace('/', '.'), e);
+      return null;
+    }
+  }
+
+  private boolean isAllowed(String name) {
+    boolean offLimits = JdkRules.isOffLimits(name);
+    if (offLimits) {
+      obstruct(name.replace('/', '.'), "whatif itself depends on that class, so it cannot be changed. Name code that calls it.");
+    }
+    return !offLimits;
+  }
+
+  private void leftAsItWas(String className, Throwable cause) {
+    String why = Objects.toString(cause.getMessage(), cause.getClass().getSimpleName()).lines().findFirst().orElse("");
+    context.problems().add("The class " + className + " was left as it was, because it could not be transformed (" + why + ").");
+    obstruct(className, "its class could not be transformed.");
+  }
+
+  private void obstruct(String className, String reason) {
+    for (Request request : context.requests()) {
+      if (request.spec.matchesClass(className, null)) {
+        request.obstruct(reason);
+      }
+    }
+  }
+
+  private boolean isChangeable(Class<?> type) {
+    return type.getClassLoader() != OWN_LOADER && instrumentation.isModifiableClass(type);
+  }
+
+  private static boolean isJdk(@Nullable ClassLoader loader) {
+    return loader == null || loader == PLATFORM_LOADER;
+  }
+}
