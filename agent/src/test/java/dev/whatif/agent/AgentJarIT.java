@@ -69,7 +69,8 @@ class AgentJarIT {
 
   @Test
   void startsTheRuntimeOutOfTheProgramsSight() throws Exception {
-    assertThat(java(agent + "=a=1,b", "-cp", classes, "shop.Main")).containsExactly("runtime a=1,b true true true", PROGRAM_OUTPUT);
+    assertThat(java(agent + "=a=1,b", "-cp", classes, "shop.Main"))
+        .containsExactly("runtime a=1,b true true true", PROGRAM_OUTPUT);
   }
 
   @Test

@@ -7,7 +7,8 @@ import java.util.Set;
 public final class Names {
   private static final String[] RUNTIME = {"java.lang.Whatif", "dev.whatif.runtime.", "dev.whatif.agent.", "dev.whatif.profile.",
       "dev.whatif.analysis.", "dev.whatif.speedup."};
-  private static final Set<String> GENERIC_DOMAINS = Set.of("com", "org", "net", "edu", "gov", "dev", "app", "info", "biz", "xyz");
+  private static final Set<String> GENERIC_DOMAINS = Set.of("com", "org", "net", "edu", "gov", "dev", "app", "info", "biz",
+      "xyz");
   private static final Set<String> DOMAINS_WITHIN_COUNTRIES = Set.of("co", "com", "ac", "org", "net", "edu", "gov");
   /** Domains under which unrelated projects and common libraries live side by side. */
   private static final Set<String> SHARED_DOMAINS = Set.of("com.github", "com.gitlab", "com.google", "com.sun", "io.github",

@@ -36,7 +36,8 @@ class ProgramTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"com.acme.shop.web,com.acme", "shop.web,shop", "org.apache.kafka.tools,org.apache.kafka", "uk.co.acme.shop,uk.co.acme",
+  @CsvSource({"com.acme.shop.web,com.acme", "shop.web,shop", "org.apache.kafka.tools,org.apache.kafka",
+      "uk.co.acme.shop,uk.co.acme",
       "io.github.ann.tool,io.github.ann", "de.acme.shop,de.acme", "com,com", "'',''"})
   void theRootPackageNamesTheOwner(String packageName, String root) {
     assertThat(Names.rootOf(packageName)).isEqualTo(root);
@@ -82,7 +83,8 @@ class ProgramTest {
   @Test
   void prefixesEndAtPackageOrClassBoundaries() {
     Scope scope = Scope.of(launch("com.acme.Main", temp), List.of("org.h2", "shop.Cart", "java.util"), List.of("org.h2.util"));
-    assertThat(List.of("org.h2.Driver", "org.h2.utility.A", "shop.Cart", "shop.Cart$1", "java.util.Map")).allMatch(scope::contains);
+    assertThat(List.of("org.h2.Driver", "org.h2.utility.A", "shop.Cart", "shop.Cart$1", "java.util.Map"))
+        .allMatch(scope::contains);
     assertThat(List.of("org.h2x.A", "org.h2.util.A", "shop.Carts", "com.acme.Main")).noneMatch(scope::contains);
     assertThat(scope.describe()).containsExactly("org.h2", "shop.Cart", "java.util", "not org.h2.util");
   }
@@ -99,7 +101,8 @@ class ProgramTest {
   void theBuildFollowsTheClassesAlone() throws IOException {
     String build = launch("Main", jar("a.jar", 0, Map.of("p/A.class", "one", "built.txt", "Monday"))).build();
     assertThat(build).hasSize(12);
-    assertThat(launch("Main", jar("b.jar", 1L << 40, Map.of("p/A.class", "one", "built.txt", "Friday"))).build()).isEqualTo(build);
+    assertThat(launch("Main", jar("b.jar", 1L << 40, Map.of("p/A.class", "one", "built.txt", "Friday"))).build())
+        .isEqualTo(build);
     assertThat(launch("Main", jar("c.jar", 0, Map.of("p/A.class", "two"))).build()).isNotEqualTo(build);
     write("classes/p/A.class", "one");
     assertThat(launch("Main", temp.resolve("classes")).build()).isEqualTo(build);

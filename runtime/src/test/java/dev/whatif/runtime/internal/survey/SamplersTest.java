@@ -46,7 +46,8 @@ class SamplersTest {
 
   @Test
   void saysWhyPerfCannotWork() {
-    assertThatThrownBy(() -> PerfLibrary.resourceFor("Mac OS X", "aarch64")).hasMessageContaining("no native library for Mac OS X");
+    assertThatThrownBy(() -> PerfLibrary.resourceFor("Mac OS X", "aarch64"))
+        .hasMessageContaining("no native library for Mac OS X");
     assertThat(PerfLibrary.explainRefusal("Perf events unavailable. Try", 4)).contains("perf_event_paranoid is 4");
     assertThat(PerfLibrary.explainRefusal("Perf events unavailable", 2)).contains("seccomp");
     assertThat(PerfLibrary.explainRefusal("Profiler already started", 4)).contains("already started");
