@@ -1,6 +1,7 @@
 package dev.whatif.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.spi.ToolProvider;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -80,7 +82,11 @@ class AgentJarIT {
 
   @Test
   void namesAMissingModule() throws Exception {
-    assertThat(java(agent, "--limit-modules", "java.instrument", "-cp", classes, "shop.Main")).satisfiesExactly(
+    Path image = temp.resolve("image");
+    Optional<ToolProvider> jlink = ToolProvider.findFirst("jlink");
+    assumeTrue(jlink.isPresent()
+        && jlink.get().run(System.out, System.err, "--add-modules", "java.instrument", "--output", image.toString()) == 0);
+    assertThat(run(image, agent, "-cp", classes, "shop.Main")).satisfiesExactly(
         line -> assertThat(line).startsWith("whatif: ").contains("lacks the module jdk.management"),
         line -> assertThat(line).startsWith("hooks false"));
   }
@@ -98,7 +104,11 @@ class AgentJarIT {
   }
 
   private static List<String> java(String... arguments) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    return run(Path.of(System.getProperty("java.home")), arguments);
+  }
+
+  private static List<String> run(Path javaHome, String... arguments) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(javaHome.resolve("bin/java").toString()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().remove("JAVA_TOOL_OPTIONS");

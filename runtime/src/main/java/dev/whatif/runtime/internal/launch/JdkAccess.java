@@ -42,7 +42,7 @@ public final class JdkAccess {
       Class.forName(MODULES).getMethod("loadModule", String.class).invoke(null, MANAGEMENT);
     } catch (InvocationTargetException e) {
       throw new IllegalStateException(
-          "this Java runtime lacks the module " + MANAGEMENT + "; add it to jlink's --add-modules or to --limit-modules", e);
+          "this Java runtime lacks the module " + MANAGEMENT + "; add it to jlink's --add-modules", e);
     }
   }
 

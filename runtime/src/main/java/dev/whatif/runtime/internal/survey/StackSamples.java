@@ -114,9 +114,9 @@ final class StackSamples {
     return jvm.getThreadCpuTime(threadId) > before;
   }
 
-  synchronized void addTo(Tally tally) {
+  synchronized void addTo(Tally tally, LoopBodies loops) {
     for (Sample sample : samples) {
-      tally.addCpu(sample.stack(), sample.nanos());
+      loops.addTo(tally, sample.stack(), sample.nanos());
     }
   }
 }

@@ -72,6 +72,10 @@ public final class Tally {
     }
   }
 
+  synchronized boolean isInScope(String className) {
+    return factsOf(className).inScope;
+  }
+
   private boolean isOverhead(List<Frame> stack) {
     boolean belowScope = false;
     for (Frame frame : stack) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class TimerSampler implements Sampler {
   private final ThreadMXBean jvm = ManagementFactory.getThreadMXBean();
   private final Pace pace = new Pace();
+  private final LoopBodies loops = new LoopBodies();
   private final ProgramThreads threads;
   private final Supplier<List<Thread>> virtualThreads;
   private final @Nullable String whyNotPerf;
@@ -90,7 +91,7 @@ final class TimerSampler implements Sampler {
       if (failure != null) {
         throw new BackendException("the timer backend failed: " + failure, failure);
       }
-      samples.addTo(tally);
+      samples.addTo(tally, loops);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.whatif.profile.Backend;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import sampled.Loop;
 import sampled.Workload;
 
 class SamplersTest {
@@ -42,6 +44,17 @@ class SamplersTest {
 
   private static long nanosIn(String method, List<Share> shares) {
     return shares.stream().filter(share -> share.target().method().equals(method)).mapToLong(Share::cpuNanos).sum();
+  }
+
+  @Test
+  void sampleAtALoopsEndIsSharedWithWhatTheLoopMayHaveInlined() {
+    Tally tally = new Tally(Loop.class.getName()::equals, Mode.METHOD);
+    LoopBodies loops = new LoopBodies();
+    loops.addTo(tally, List.of(new Frame(Loop.class.getName(), "sum", Loop.lineBeforeLoop() + 1)), 1_200);
+    assertThat(tally.drain("r", 1).shares()).extracting(share -> share.target().method(), Share::cpuNanos)
+        .containsExactly(tuple("sum", 900L), tuple("square", 300L));
+    loops.addTo(tally, List.of(new Frame(Loop.class.getName(), "sum", Loop.lineBeforeLoop())), 1_200);
+    assertThat(tally.drain("r", 1).shares()).extracting(Share::cpuNanos).containsExactly(1_200L);
   }
 
   @Test
