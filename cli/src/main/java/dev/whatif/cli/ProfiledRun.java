@@ -1,0 +1,152 @@
+package dev.whatif.cli;
+
+import static dev.whatif.profile.BadInputException.quote;
+
+import dev.whatif.profile.BadInputException;
+import dev.whatif.profile.Entry;
+import dev.whatif.profile.Experiment;
+import dev.whatif.profile.Option;
+import dev.whatif.profile.Option.Setting;
+import dev.whatif.profile.Options;
+import dev.whatif.profile.ProfileReader;
+import dev.whatif.profile.ProfileWriter;
+import dev.whatif.profile.RunEnd;
+import dev.whatif.profile.RunStart;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a program under the agent, once or for each run of a batch job, and follows the profile that it writes. */
+final class ProfiledRun {
+  private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+
+  private final Options options;
+  private final List<String> command;
+  private final ProfileReader profile;
+  private final Findings findings = new Findings();
+  private final Set<String> ownRuns = new HashSet<>();
+  private long experiments;
+  private boolean agentFinished;
+
+  /** Checks all that can be checked before the program starts. */
+  ProfiledRun(List<Setting> settings, JavaCommand java, Scratch scratch) throws IOException {
+    options = Options.of(settings);
+    Path agent = Installation.agentJar();
+    if (!Files.isRegularFile(agent)) {
+      throw new IOException("The agent is missing: whatif needs " + agent + ".");
+    }
+    profile = new ProfileReader(options.output());
+    prepareProfile();
+    List<Setting> forAgent = new ArrayList<>(settings);
+    forAgent.removeIf(setting -> setting.option() == Option.OUTPUT || setting.option() == Option.SEED);
+    forAgent.add(new Setting(Option.OUTPUT, scratch.plainPathTo(options.output(), "output.jsonl").toString()));
+    // The seed also tells this run's entries from those of another that shares the file.
+    forAgent.add(new Setting(Option.SEED, Long.toString(options.seed())));
+    command = java.withJvmOption(
+        "-javaagent:" + scratch.plainPathTo(agent, "whatif-agent.jar") + "=" + Options.of(forAgent).toAgentArgument());
+  }
+
+  private void prepareProfile() {
+    Path file = options.output();
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new BadInputException("Cannot write the profile: " + quote(file) + " is not a regular file.");
+    }
+    try {
+      ProfileWriter.open(file).close();
+      profile.readNew(findings::add);
+    } catch (IOException e) {
+      throw new BadInputException("Cannot write the profile: " + e.getMessage());
+    } catch (BadInputException e) {
+      throw new BadInputException(e.getMessage() + " It was left as it is; name another file with -o.");
+    }
+  }
+
+  /** Returns the program's exit status, or 0 if whatif stopped it. */
+  int run(Launcher launcher, Redirect output) throws IOException, InterruptedException {
+    boolean live = Terminal.showsStatus();
+    int status = 0;
+    for (int run = 1; run <= Math.max(1, options.runs()); run++) {
+      String label = options.runs() > 0 ? "run " + run + " of " + options.runs() + ", " : "";
+      try (Child child = launcher.start(command, output)) {
+        status = watch(child, live, label);
+      } finally {
+        if (live) {
+          Terminal.status("");
+        }
+      }
+      profile.readNew(this::add);
+      if (status != 0 && run < options.runs() && !launcher.wasSignalled()) {
+        Terminal.say("Run " + run + " of " + options.runs() + " ended with exit status " + status + ", so no more were started.");
+      }
+      if (status != 0 || ownRuns.isEmpty() || launcher.wasSignalled() || (options.untilSettled() && findings.isSettled())) {
+        break;
+      }
+    }
+    if (ownRuns.isEmpty()) {
+      Terminal.say("The agent wrote nothing: " + whyNothing(status));
+    }
+    return status;
+  }
+
+  private int watch(Child child, boolean live, String label) throws IOException, InterruptedException {
+    boolean stopsWithAgent = options.untilSettled() && options.runs() == 0;
+    long limit = options.duration().map(Duration::toNanos).orElse(Long.MAX_VALUE);
+    long tick = live || stopsWithAgent ? SECOND : Long.MAX_VALUE;
+    long start = System.nanoTime();
+    while (true) {
+      if (live) {
+        Terminal.status("whatif: " + label + experiments + " experiments" + (experiments == 0 ? "" : findings.standing()));
+      }
+      if (child.endsWithin(Math.min(tick, limit - (System.nanoTime() - start)))) {
+        return child.exitStatus();
+      }
+      profile.readNew(this::add);
+      if (System.nanoTime() - start >= limit || (stopsWithAgent && agentFinished)) {
+        child.stop();
+        return 0;
+      }
+    }
+  }
+
+  private void add(Entry entry) {
+    findings.add(entry);
+    if (entry instanceof RunStart start && start.seed() == options.seed()) {
+      ownRuns.add(start.run());
+    } else if (ownRuns.contains(entry.run())) {
+      experiments += entry instanceof Experiment ? 1 : 0;
+      agentFinished |= entry instanceof RunEnd;
+    }
+  }
+
+  private String whyNothing(int status) {
+    if (status > 128) {
+      return "signal " + (status - 128) + " ended the program before the agent had started.";
+    }
+    if (status != 0) {
+      return "java ended with exit status " + status + " before the agent had started. Its own message, above, should say why. "
+          + "whatif needs JDK 17 or later.";
+    }
+    return "the program ended before the agent had started, or the agent turned itself off and said why above.";
+  }
+
+  /** Whether the agent wrote anything. */
+  boolean hasFindings() {
+    return !ownRuns.isEmpty();
+  }
+
+  /** What the whole profile says, earlier runs included. */
+  Findings findings() {
+    return findings;
+  }
+
+  Path file() {
+    return options.output();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.whatif.cli;
+
+import static dev.whatif.profile.BadInputException.quote;
+
+import dev.whatif.profile.BadInputException;
+import dev.whatif.profile.Option;
+import dev.whatif.profile.Option.Setting;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParseResult;
+
+/** The command line's grammar. It is built without annotations, which would slow every start. */
+final class Syntax {
+  private Syntax() {}
+
+  static CommandLine commandLine() {
+    CommandSpec report = command("report", "Print what is worth optimising, from one or more profiles.")
+        .addOption(OptionSpec.builder("--format").paramLabel("text|json").type(Findings.Format.class)
+            .description("Default: text.").build())
+        .addOption(source())
+        .addPositional(PositionalParamSpec.builder().paramLabel("FILE").arity("1..*").required(true).type(List.class)
+            .auxiliaryTypes(Path.class).description("A profile written by whatif run or by the agent.").build());
+    CommandSpec whatif = command("whatif", "A causal profiler: finds the code whose speedup would speed up the program.")
+        .version("whatif " + Main.class.getPackage().getImplementationVersion())
+        .addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Print the version.").build())
+        .addSubcommand("run", launcher("run", "Run a Java program, experiment on it, and report."))
+        .addSubcommand("report", report)
+        .addSubcommand("verify", launcher("verify", "Check that predictions for a program match real slowdowns."))
+        .addSubcommand("demo", command("demo", "Profile an example, fix it, and compare the gain with the prediction."));
+    // An @file belongs to the java launcher.
+    return new CommandLine(whatif).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  private static CommandSpec command(String name, String description) {
+    CommandSpec command = CommandSpec.create().name(name);
+    command.usageMessage().description(description).sortOptions(false).width(110).longOptionsMaxWidth(28);
+    return command.addOption(OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+  }
+
+  private static CommandSpec launcher(String name, String description) {
+    CommandSpec command = command(name, description);
+    command.parser().stopAtPositional(true);
+    command.usageMessage().customSynopsis("whatif " + name + " [OPTION]... -- java ...")
+        .footer("%nA SPEC is com.acme.Cart#total, com.acme.Cart:42 or Cart.java:42.");
+    for (Option option : Option.values()) {
+      if (option != Option.VERIFY) {
+        String flag = "--" + option.key();
+        OptionSpec.Builder builder = OptionSpec.builder(option == Option.OUTPUT ? new String[] {"-o", flag} : new String[] {flag})
+            .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : ""));
+        if (!option.isFlag()) {
+          builder.paramLabel(option.label()).type(List.class).auxiliaryTypes(String.class);
+        }
+        command.addOption(builder.build());
+      }
+    }
+    return command.addOption(source()).addPositional(
+        PositionalParamSpec.builder().arity("0..*").type(List.class).auxiliaryTypes(String.class).hidden(true).build());
+  }
+
+  private static OptionSpec source() {
+    return OptionSpec.builder("--source").paramLabel("DIR").type(List.class).auxiliaryTypes(Path.class)
+        .description("Where to look for source files. Default: the working folder. Repeatable.").build();
+  }
+
+  /** The options that the agent shares, still as typed. */
+  static List<Setting> settings(ParseResult command) {
+    List<Setting> settings = new ArrayList<>();
+    for (Option option : Option.values()) {
+      String flag = "--" + option.key();
+      if (option.isFlag() && command.matchedOptionValue(flag, false)) {
+        settings.add(new Setting(option, "true"));
+      } else if (!option.isFlag()) {
+        command.matchedOptionValue(flag, List.<String>of()).forEach(value -> settings.add(new Setting(option, value)));
+      }
+    }
+    return settings;
+  }
+
+  static List<Path> sourceFolders(ParseResult command) {
+    List<Path> folders = command.matchedOptionValue("--source", List.of(Path.of(".")));
+    for (Path folder : folders) {
+      if (!Files.isDirectory(folder)) {
+        throw new BadInputException("--source: " + quote(folder) + " is not a folder.");
+      }
+    }
+    return folders;
+  }
+}

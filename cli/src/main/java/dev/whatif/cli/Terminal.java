@@ -1,0 +1,41 @@
+package dev.whatif.cli;
+
+import static dev.whatif.profile.BadInputException.printable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.lang.ProcessBuilder.Redirect;
+
+/** Where whatif's own words go. */
+final class Terminal {
+  private static final String CLEAR_LINE = "\r\u001b[K";
+  private static final int STATUS_WIDTH = 79;
+
+  private Terminal() {}
+
+  static void say(String message) {
+    System.err.println("whatif: " + printable(message));
+  }
+
+  /** Unlike {@code System.out}, this writes UTF-8 in any locale, and tells of a full disk. Flush it; do not close it. */
+  static Writer writer(FileDescriptor stream) {
+    return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8));
+  }
+
+  /** Java can tell only whether standard input and output are a terminal, so a shell is asked. */
+  static boolean showsStatus() throws IOException, InterruptedException {
+    ProcessBuilder test = new ProcessBuilder("/bin/sh", "-c", "[ -t 2 ] && [ \"$TERM\" != dumb ]");
+    return test.redirectError(Redirect.INHERIT).start().waitFor() == 0;
+  }
+
+  /** Replaces the status line. The cursor stays at its start, so the program's next line overwrites it. */
+  static void status(String text) {
+    String line = printable(text);
+    System.err.print(CLEAR_LINE + line.substring(0, Math.min(line.length(), STATUS_WIDTH)) + "\r");
+  }
+}
