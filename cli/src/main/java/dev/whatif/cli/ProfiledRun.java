@@ -12,6 +12,7 @@ import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ final class ProfiledRun {
   private final Set<String> ownRuns = new HashSet<>();
   private long experiments;
   private boolean agentFinished;
+  private boolean unreadable;
 
   /** Checks all that can be checked before the program starts. */
   ProfiledRun(List<Setting> settings, JavaCommand java, Scratch scratch) throws IOException {
@@ -81,15 +83,15 @@ final class ProfiledRun {
           Terminal.status("");
         }
       }
-      profile.readNew(this::add);
+      follow();
       if (status != 0 && run < options.runs() && !launcher.wasSignalled()) {
         Terminal.say("Run " + run + " of " + options.runs() + " ended with exit status " + status + ", so no more were started.");
       }
-      if (status != 0 || ownRuns.isEmpty() || launcher.wasSignalled() || (options.untilSettled() && findings.isSettled())) {
+      if (status != 0 || ownRuns.isEmpty() || launcher.wasSignalled() || (options.untilSettled() && isSettled())) {
         break;
       }
     }
-    if (ownRuns.isEmpty()) {
+    if (ownRuns.isEmpty() && !unreadable) {
       Terminal.say("The agent wrote nothing: " + whyNothing(status));
     }
     return status;
@@ -107,11 +109,27 @@ final class ProfiledRun {
       if (child.endsWithin(Math.min(tick, limit - (System.nanoTime() - start)))) {
         return child.exitStatus();
       }
-      profile.readNew(this::add);
+      follow();
       if (System.nanoTime() - start >= limit || (stopsWithAgent && agentFinished)) {
         child.stop();
         return 0;
       }
+    }
+  }
+
+  private boolean isSettled() {
+    return findings.result().settled();
+  }
+
+  /** Trouble with the profile is no reason to end the program, or to hide its exit status. */
+  private void follow() {
+    try {
+      if (!unreadable) {
+        profile.readNew(this::add);
+      }
+    } catch (IOException | BadInputException e) {
+      unreadable = true;
+      Terminal.say("Cannot read the rest of the profile: " + (e instanceof EOFException ? "it has shrunk." : e.getMessage()));
     }
   }
 
