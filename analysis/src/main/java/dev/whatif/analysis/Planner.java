@@ -107,9 +107,9 @@ public final class Planner {
   public Plan nextRun() {
     List<Target> largestFirst = candidates.values().stream()
         .sorted(Comparator.comparingDouble(candidate -> -candidate.share)).map(candidate -> candidate.target).toList();
-    Plan plan = RunPlanner.next(analysis.newest(), largestFirst, speedups);
+    // Only the largest few will ever be tried.
     analysis.awaited().clear();
-    return plan;
+    return RunPlanner.next(analysis.newest(), largestFirst, speedups);
   }
 
   private boolean placeboIsDue() {

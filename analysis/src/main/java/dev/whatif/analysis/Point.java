@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param opportunities best first; empty if the point cannot be ranked
  * @param caveat why the point has no gains, is not ranked, or has corrected or widened curves, in full sentences
  */
-public record Point(String name, PointKind kind, double baselineNanos, List<Opportunity> opportunities, @Nullable String caveat) {}
+public record Point(
+    String name, PointKind kind, double baselineNanos, List<Opportunity> opportunities, @Nullable String caveat) {}

@@ -59,7 +59,7 @@ public final class TextReport {
           + (runs.size() == 1 ? ", seed " + runs.get(0).seed() : ""));
     }
     if (result.points().stream().anyMatch(point -> !point.opportunities().isEmpty())) {
-      lines.add((result.settled() ? "The ranking is settled." : "The ranking is " + (int) (100 * result.progress()) + "% settled.")
+      lines.add((result.settled() ? "Settled." : (int) (100 * result.progress()) + "% settled.")
           + " Garbage collection, which whatif does not speed up, took " + Words.share(result.gcShare()) + " of the run.");
     }
   }
@@ -80,7 +80,7 @@ public final class TextReport {
     }
     group(point, Verdict.GAIN, "Worth optimising (95% intervals)", MAX_RANKED);
     group(point, Verdict.CONTENTION, "Contention: more speedup makes it worse", MAX_OTHERS);
-    group(point, Verdict.NO_EFFECT, "No effect", MAX_OTHERS);
+    group(point, Verdict.NO_EFFECT, "No effect (a gain under " + percent(Verdict.NEGLIGIBLE) + ")", MAX_OTHERS);
     group(point, Verdict.NOT_ENOUGH_DATA, "Not enough data", MAX_OTHERS);
   }
 
@@ -127,8 +127,8 @@ public final class TextReport {
   private void details(Opportunity opportunity, PointKind kind) {
     String indent = " ".repeat(8);
     if (opportunity.target().isLine()) {
-      String source = sources.line(opportunity.target(), opportunity.sourceFile()).map(text -> ":  " + shortened(text)).orElse("");
-      lines.add(indent + "in " + opportunity.target().method() + source);
+      lines.add(indent + "in " + opportunity.target().method()
+          + sources.line(opportunity.target(), opportunity.sourceFile()).map(text -> ":  " + shortened(text)).orElse(""));
     }
     Gain quoted = quoted(opportunity);
     List<String> others = opportunity.curve().stream().filter(entry -> !entry.equals(quoted))

@@ -16,6 +16,8 @@ record Cost(double time, double removed, double work, boolean disturbed) {
   private static final double NOTABLE_PAUSE = 0.02;
   /** Past this, too little of the window is left to tell anything. */
   private static final double MAX_PAUSE = 0.8;
+  /** Keeps sums of squares exact whatever a file holds. */
+  private static final double MAX_RATIO = 1000;
 
   /** The kind may differ from the reading's: spans also have a throughput. */
   static Cost of(Window window, Reading reading, PointKind kind) {
@@ -30,6 +32,14 @@ record Cost(double time, double removed, double work, boolean disturbed) {
     double time = (latency ? (double) reading.latencyNanos() : virtual) * (1 - paused) / count;
     double removed = latency ? window.speedup() * work : (double) reading.delayNanos() / count;
     return new Cost(time, Math.max(0, removed), work, paused > NOTABLE_PAUSE);
+  }
+
+  double gainOver(double baselineTime) {
+    return 1 - Statistics.clamp(time / baselineTime, 1 / MAX_RATIO, MAX_RATIO);
+  }
+
+  double reachIn(double baselineTime) {
+    return Math.min(removed / baselineTime, MAX_RATIO);
   }
 
   boolean isUsable() {

@@ -18,7 +18,8 @@ record Fit(List<Level> levels, List<Gain> curve, long experiments, double chance
   private static final double PRIOR_OF_LOSS = 0.04;
   private static final int STEPS = 24;
 
-  static Fit of(List<Level> levels, double degrees) {
+  /** Only speedups with at least {@code fewest} observations count towards a rise or a fall. */
+  static Fit of(List<Level> levels, double degrees, int fewest) {
     List<Gain> curve = new ArrayList<>();
     long experiments = 0;
     double rise = 1;
@@ -29,19 +30,23 @@ record Fit(List<Level> levels, List<Gain> curve, long experiments, double chance
     double bounds = bounded ? 0 : Double.POSITIVE_INFINITY;
     for (Level level : smoothed) {
       double lowest = Moments.LOWEST_YIELD * level.bound() - bounds;
-      double highest = Moments.HIGHEST_YIELD * level.bound() + bounds;
+      double highest = Math.min(1, Moments.HIGHEST_YIELD * level.bound() + bounds);
       double centre = Statistics.clamp(level.gain(), lowest, highest);
       double allowance = allowance(centre);
       double margin = Math.hypot(Statistics.margin(level.variance(), degrees), allowance);
       double low = Math.max(centre - margin, lowest - allowance);
-      double high = Math.min(centre + margin, highest + allowance);
+      double high = Math.min(centre + margin, Math.min(1, highest + allowance));
       double gain = bounded ? expectedGain(centre, level.variance(), lowest, highest) : centre;
       curve.add(new Gain(level.speedup(), Statistics.clamp(gain, low, high), low, high));
       experiments = Math.max(experiments, level.count());
-      rise = Math.min(rise, Statistics.tail(centre - allowance, level.variance(), degrees));
-      fall = Math.min(fall, Statistics.tail(-centre - slack(level), level.variance(), degrees));
-      double drop = level.gain() - last.gain() - slack(last) - allowance;
-      fall = Math.min(fall, Statistics.tail(drop, level.variance() + last.variance(), degrees));
+      if (level.count() >= fewest) {
+        // An error in accounting for the delay grows with the delay, even where there is no gain.
+        double excess = centre - Math.max(allowance, allowance(Math.min(1, level.reach())));
+        double drop = last.count() >= fewest ? level.gain() - last.gain() - slack(last) - allowance : 0;
+        rise = Math.min(rise, Statistics.tail(excess, level.variance(), degrees));
+        fall = Math.min(fall, Statistics.tail(-centre - slack(level), level.variance(), degrees));
+        fall = Math.min(fall, Statistics.tail(drop, level.variance() + last.variance(), degrees));
+      }
     }
     return new Fit(levels, List.copyOf(curve), experiments, rise, fall);
   }

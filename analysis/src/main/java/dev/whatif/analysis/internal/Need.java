@@ -37,7 +37,8 @@ public record Need(double doubt, double progress, boolean wholeCurve, boolean un
     // Three experiments are the fewest that can outvote a wild one.
     double doubt = weight * margin + (fit.experiments() < 3 && contender ? size : 0);
     boolean firstLook = fit.experiments() < 2 && fit.largestReach() >= STRAIGHT_BELOW;
-    boolean wholeCurve = firstLook || size >= Math.max(STRAIGHT_BELOW, last.margin());
+    boolean lagging = margin > 1.3 * last.margin();
+    boolean wholeCurve = firstLook || lagging || size >= Math.max(STRAIGHT_BELOW, last.margin());
     return new Need(doubt, progress, wholeCurve, fit.largestReach() == 0);
   }
 

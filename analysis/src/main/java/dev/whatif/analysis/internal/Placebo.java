@@ -10,17 +10,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param absorbed the share of the inserted delay that did not slow the program, and so looked like a gain
  * @param mostAbsorbed the upper end of that share's interval
+ * @param slack the delay, as a share of the time, that a paced load near its limit may absorb in full
  * @param spread by how much intervals widen to both sides at the largest delays
  */
-record Placebo(State state, double absorbed, double mostAbsorbed, double spread, @Nullable String caveat) {
-  static final Placebo NOT_NEEDED = new Placebo(State.CLEAN, 0, 0, 0, null);
-  static final Placebo MISSING =
-      new Placebo(State.MISSING, 0, 0, 0, "No placebo has run, so these gains assume that no timer or outside load sets the pace.");
+record Placebo(State state, double absorbed, double mostAbsorbed, double slack, double spread, @Nullable String caveat) {
+  static final Placebo NOT_NEEDED = new Placebo(State.CLEAN, 0, 0, 0, 0, null);
+  static final Placebo MISSING = new Placebo(State.MISSING, 0, 0, 0, 0,
+      "No placebo has run, so these gains assume that no timer or outside load sets the pace.");
 
   /** The standard deviation of a healthy placebo's true gain. */
   private static final double USUAL = 0.018;
   private static final double SUSPICIOUS = 0.05;
   private static final double SURE = 0.95;
+  private static final double STALL_CHANCE = 0.02;
 
   enum State {
     MISSING,
@@ -37,28 +39,29 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double spread,
     double reach = Math.max(2 * SUSPICIOUS, level.reach());
     double variance = level.variance() + USUAL * USUAL;
     double error = 2 * Math.sqrt(level.variance());
-    double clean = 0.85 * Statistics.density(gain, variance);
+    // One or two placebos cannot outvote a stall in a baseline, which may fake any gain.
+    double clean = 0.85 * Statistics.density(gain, variance) + 2 * Math.pow(STALL_CHANCE, (double) level.count());
     double paced = 0.1 * Statistics.density(Math.min(0, gain - reach), variance);
     double nearest = Statistics.clamp(gain, SUSPICIOUS + USUAL, Math.max(gain, reach));
     double partly = 0.05 / reach * Math.exp(-Math.pow(gain - nearest, 2) / (2 * level.variance() + USUAL * USUAL));
     double doubt = 1 - clean / (clean + paced + partly);
     if (doubt < 1 - SURE) {
       double excess = -level.gain() - error - 2 * USUAL;
-      return excess <= 0 || level.count() < 2 ? NOT_NEEDED : new Placebo(State.CLEAN, 0, 0, excess,
+      return excess <= 0 || level.count() < 2 ? NOT_NEEDED : new Placebo(State.CLEAN, 0, 0, 0, excess,
           "Pauses cost this program more than their length (" + measured(level) + "), so the intervals are widened.");
     }
     double share = Math.min(1, gain / reach);
     double most = Math.min(1, (gain + error + USUAL) / reach);
     if (doubt < SURE || level.count() < 2 || gain - error < SUSPICIOUS) {
-      return new Placebo(State.UNCLEAR, doubt * share, most, 0, "It is not yet clear whether a timer or outside load sets "
-          + "the pace (" + measured(level) + "), so the intervals are widened.");
+      return new Placebo(State.UNCLEAR, doubt * share, most, gain + error + USUAL, 0, "It is not yet clear whether a timer "
+          + "or outside load sets the pace (" + measured(level) + "), so the intervals are widened.");
     }
     if (most < 0.85 && fits.stream().anyMatch(fit -> feelsSmallDelays(fit, gain - error))) {
-      return new Placebo(State.PARTLY_PACED, share, most, error + USUAL, "A timer or outside load sets the pace of part of "
+      return new Placebo(State.PARTLY_PACED, share, most, 0, error + USUAL, "A timer or outside load sets the pace of part of "
           + "this work (" + measured(level) + "). The gains are corrected for that.");
     }
-    return new Placebo(State.PACED, 1, 1, 0, "No speedup can raise this throughput: something that whatif cannot pause, such as "
-        + "a timer or a fixed-rate load, sets the pace (" + measured(level) + "). Use a latency point, or a load that saturates.");
+    return new Placebo(State.PACED, 1, 1, 0, 0, "No speedup can raise this throughput: something that whatif cannot pause, "
+        + "such as a timer or a fixed-rate load, sets the pace (" + measured(level) + "). Use a latency point or a heavier load.");
   }
 
   /**
@@ -70,7 +73,7 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double spread,
   static Placebo ofLatency(Level level, Placebo arrivals, double openSpans) {
     boolean paced = arrivals.state == State.PACED;
     if (paced && openSpans > 1) {
-      return new Placebo(State.DISTORTED, 0, 0, 0, "Not ranked: requests arrive by a clock that whatif cannot pause, and they "
+      return new Placebo(State.DISTORTED, 0, 0, 0, 0, "Not ranked: requests arrive by a clock that whatif cannot pause, and they "
           + "overlap or queue, so its pauses would change the latency. Use a load that waits for each reply.");
     }
     double size = Math.abs(level.gain());
@@ -80,13 +83,13 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double spread,
     double distorted = prior * Statistics.density(Math.min(size, 0.5), level.variance() + 0.3 * 0.3);
     double doubt = distorted / (clean + distorted);
     if (doubt > SURE && level.count() >= 3 && size - error > SUSPICIOUS) {
-      return new Placebo(State.DISTORTED, 0, 0, 0, "Not ranked: whatif's pauses themselves change this latency ("
+      return new Placebo(State.DISTORTED, 0, 0, 0, 0, "Not ranked: whatif's pauses themselves change this latency ("
           + measured(level) + "), as when requests keep arriving and queues grow. Use a load that waits for each reply.");
     }
     if (doubt < 1 - SURE && (arrivals.state == State.CLEAN || openSpans <= 1)) {
       return NOT_NEEDED;
     }
-    return new Placebo(State.UNCLEAR, 0, 0, size + error, "It is not yet clear whether whatif's pauses change this latency ("
+    return new Placebo(State.UNCLEAR, 0, 0, 0, size + error, "It is not yet clear whether whatif's pauses change this latency ("
         + measured(level) + "), so the intervals are widened.");
   }
 
@@ -101,7 +104,7 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double spread,
     double widening = spread * Math.min(1, 4 * reach);
     double high = state == State.UNCLEAR ? entry.high() : without(entry.high(), absorbed * reach);
     return new Gain(entry.speedup(), without(entry.gain(), absorbed * reach),
-        without(entry.low(), mostAbsorbed * reach) - widening, high + widening);
+        without(entry.low(), Math.max(mostAbsorbed * reach, Math.min(slack, reach))) - widening, high + widening);
   }
 
   /** Takes out the gain that absorbed delay fakes. That alone never makes a loss. */

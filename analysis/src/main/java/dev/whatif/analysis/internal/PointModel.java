@@ -101,7 +101,7 @@ final class PointModel {
   }
 
   private static void addPair(Series into, double speedup, Cost baseline, Cost cost, boolean phaseChanged) {
-    into.add(speedup, 1 - cost.time() / baseline.time(), cost.removed() / baseline.time(),
+    into.add(speedup, cost.gainOver(baseline.time()), cost.reachIn(baseline.time()),
         phaseChanged || cost.disturbed() || baseline.disturbed());
   }
 
@@ -109,11 +109,11 @@ final class PointModel {
     if (batchUnit == 0) {
       batchUnit = cost.time();
     }
-    double gain = 1 - cost.time() / batchUnit;
+    double gain = cost.gainOver(batchUnit);
     if (window.isBaseline()) {
       batchBaselines.add(gain, 0, false);
     } else if (target != null) {
-      seriesOf(target).add(window.speedup(), gain, cost.removed() / batchUnit, false);
+      seriesOf(target).add(window.speedup(), gain, cost.reachIn(batchUnit), false);
     }
   }
 

@@ -73,14 +73,16 @@ final class Ranking {
     if (fit.experiments() < 2 || fit.largestReach() == 0) {
       return Verdict.NOT_ENOUGH_DATA;
     }
-    double threshold = FALSE_VERDICT / fits.curves().size();
-    if (fit.chanceOfFall() < threshold && fit.experiments() >= 3 && placebo().spread() == 0) {
+    double threshold = FALSE_VERDICT / (2.0 * fits.curves().size() * curve.size());
+    if (fit.chanceOfFall() < threshold && placebo().spread() == 0) {
       return Verdict.CONTENTION;
     }
     if (curve.stream().allMatch(entry -> entry.high() < Verdict.NEGLIGIBLE)) {
       return Verdict.NO_EFFECT;
     }
-    boolean gain = fit.chanceOfRise() < threshold && curve.stream().anyMatch(entry -> entry.low() > 0);
+    // The chance of a rise knows nothing of the placebo, so a corrected curve must clear zero with room to spare.
+    double floor = placebo().mostAbsorbed() > 0 ? Verdict.NEGLIGIBLE : 0;
+    boolean gain = fit.chanceOfRise() < threshold && curve.stream().anyMatch(entry -> entry.low() > floor);
     return gain ? Verdict.GAIN : Verdict.NOT_ENOUGH_DATA;
   }
 

@@ -73,7 +73,8 @@ final class Series {
   /** The curve from paired windows. */
   Fit fit(Variance pool) {
     if (fit == null || !pool.isCloseTo(fittedWith)) {
-      fit = Fit.of(levels(pool), ownVariance(pool).degrees());
+      // Two stalled baselines can agree by chance, so a verdict takes three.
+      fit = Fit.of(levels(pool), ownVariance(pool).degrees(), 3);
       fittedWith = pool;
     }
     return fit;
@@ -96,7 +97,7 @@ final class Series {
     Variance own = pool.moderate(squares, degrees);
     List<Level> levels = new ArrayList<>();
     screened.forEach((speedup, moments) -> levels.add(Level.pooled(speedup, moments, baselines, own)));
-    return Fit.of(levels, own.degrees());
+    return Fit.of(levels, own.degrees(), 2);
   }
 
   List<Gain> percentileCurve(Percentiles.Rank rank) {

@@ -14,7 +14,9 @@ final class Smoother {
   private static final double[] BENDS = {0, 0.08, 0.4};
   private static final double[] PRIORS = {0.4, 0.25, 0.35};
 
-  private record Model(double logEvidence, double[] gains, double[] variances) {}
+  private record Model(double logEvidence, List<Estimate> curve) {}
+
+  private record Estimate(double gain, double variance) {}
 
   private Smoother() {}
 
@@ -41,8 +43,9 @@ final class Smoother {
       for (int m = 0; m < models.length; m++) {
         double weight = PRIORS[m] * Math.exp(models[m].logEvidence - best);
         total += weight;
-        sum += weight * models[m].gains[i];
-        squares += weight * (models[m].variances[i] + Math.pow(models[m].gains[i], 2));
+        Estimate estimate = models[m].curve.get(i);
+        sum += weight * estimate.gain;
+        squares += weight * (estimate.variance + estimate.gain * estimate.gain);
       }
       Level raw = levels.get(i);
       double gain = sum / total;
@@ -80,13 +83,12 @@ final class Smoother {
     }
     double[] pulls = precision.operate(residuals);
     double logEvidence = -Math.log(information) / 2;
-    double[] gains = new double[size];
-    double[] variances = new double[size];
+    Estimate[] curve = new Estimate[size];
     for (int i = 0; i < size; i++) {
       logEvidence -= residuals[i] * pulls[i] / 2 + Math.log(factors.getL().getEntry(i, i));
-      gains[i] = slope * speedups[i] + bend * pulls[i];
-      variances[i] = bend - bend * bend * precision.getEntry(i, i) + Math.pow(speedups[i] - bend * weights[i], 2) / information;
+      curve[i] = new Estimate(slope * speedups[i] + bend * pulls[i],
+          bend - bend * bend * precision.getEntry(i, i) + Math.pow(speedups[i] - bend * weights[i], 2) / information);
     }
-    return new Model(logEvidence, gains, variances);
+    return new Model(logEvidence, List.of(curve));
   }
 }

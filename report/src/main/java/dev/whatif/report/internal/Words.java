@@ -60,7 +60,8 @@ public final class Words {
 
   /** As in {@code 12% CPU, 30% waiting}. */
   public static String shares(Hotspot hotspot) {
-    return share(hotspot.cpuShare()) + " CPU" + (hotspot.waitShare() < 0.0005 ? "" : ", " + share(hotspot.waitShare()) + " waiting");
+    String waiting = hotspot.waitShare() < 0.0005 ? "" : ", " + share(hotspot.waitShare()) + " waiting";
+    return share(hotspot.cpuShare()) + " CPU" + waiting;
   }
 
   /** A fraction as a percentage. */
