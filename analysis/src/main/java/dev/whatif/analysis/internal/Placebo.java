@@ -61,7 +61,7 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double slack, 
           + "this work (" + measured(level) + "). The gains are corrected for that.");
     }
     return new Placebo(State.PACED, 1, 1, 0, 0, "No speedup can raise this throughput: something that whatif cannot pause, "
-        + "such as a timer or a fixed-rate load, sets the pace (" + measured(level) + "). Use a latency point or a heavier load.");
+        + "such as a timer or a fixed-rate load, sets the pace (" + measured(level) + "). Try a latency point or more load.");
   }
 
   /**
