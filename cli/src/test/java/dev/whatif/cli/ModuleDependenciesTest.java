@@ -1,0 +1,61 @@
+package dev.whatif.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.Test;
+import org.w3c.dom.Document;
+import org.w3c.dom.NodeList;
+
+/** Data goes one way: a module may depend only on those listed for it here. */
+class ModuleDependenciesTest {
+  private static final String DEPENDENCIES = "/project/dependencies/dependency[not(scope='test')]";
+  private static final Map<String, List<String>> ALLOWED = Map.of(
+      "progress-points", List.of(),
+      "virtual-speedup", List.of(),
+      "profile", List.of(),
+      "analysis", List.of("profile"),
+      "report", List.of("analysis", "profile"),
+      "runtime", List.of("progress-points", "virtual-speedup", "profile", "analysis"),
+      "agent", List.of("runtime"),
+      "examples", List.of("progress-points"),
+      "cli", List.of("report", "analysis", "profile", "agent"));
+
+  @Test
+  void modulesDependOnlyOnThoseAllowed() throws Exception {
+    List<String> modules = query(".", "/project/modules/module");
+    assertThat(modules).containsAll(ALLOWED.keySet());
+    for (String module : ALLOWED.keySet()) {
+      assertThat(query(module, DEPENDENCIES + "[groupId='dev.whatif']/artifactId")).as(module)
+          .isSubsetOf(ALLOWED.get(module).stream().map(name -> "whatif-" + name).toList());
+    }
+  }
+
+  @Test
+  void theApiBringsNothingIntoAProgram() throws Exception {
+    assertThat(query("progress-points", DEPENDENCIES)).isEmpty();
+    assertThat(query(".", DEPENDENCIES + "/artifactId")).containsExactly("jspecify");
+    assertThat(query(".", DEPENDENCIES + "/scope")).containsExactly("provided");
+  }
+
+  @Test
+  void theCommandOnlyShipsTheAgent() throws Exception {
+    assertThat(query("cli", DEPENDENCIES + "[artifactId='whatif-agent']/scope")).containsExactly("provided");
+  }
+
+  private static List<String> query(String module, String path) throws Exception {
+    Document pom = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new File("../" + module + "/pom.xml"));
+    NodeList nodes = (NodeList) XPathFactory.newInstance().newXPath().evaluate(path, pom, XPathConstants.NODESET);
+    List<String> texts = new ArrayList<>();
+    for (int i = 0; i < nodes.getLength(); i++) {
+      texts.add(nodes.item(i).getTextContent());
+    }
+    return texts;
+  }
+}
