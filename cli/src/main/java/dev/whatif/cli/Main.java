@@ -19,7 +19,7 @@ public final class Main {
     try {
       status = execute(Syntax.commandLine(), args);
     } catch (ParameterException e) {
-      Terminal.say(e.getMessage());
+      Terminal.say(String.valueOf(e.getMessage()));
       UnmatchedArgumentException.printSuggestions(e, System.err);
       Terminal.say("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
       status = BAD_INPUT;
