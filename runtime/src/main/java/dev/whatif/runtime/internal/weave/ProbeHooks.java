@@ -68,7 +68,7 @@ final class ProbeHooks {
     edits.around(Hook.SUSPEND.call(id), Hook.RESUME.call(id), Hook.RESUME.call(id));
   }
 
-  /** The lines of long-lived loops that can take much time themselves; in method mode, line 0 if there is such a loop. */
+  /** The lines of long-lived loops that can take much time themselves; line 0 in method mode, or with no line numbers. */
   BitSet longLivedLines(Mode mode) {
     BitSet lines = new BitSet();
     for (Loop outer : Loop.longLivedIn(code)) {
@@ -91,7 +91,6 @@ final class ProbeHooks {
         }
       }
     }
-    lines.clear(0);
     return lines;
   }
 }

@@ -5,6 +5,7 @@ import dev.whatif.profile.NearMatches;
 import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Spec;
+import dev.whatif.profile.Target;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -58,6 +59,20 @@ final class Request {
       requests.add(new Request(spec, Role.TARGET, 0));
     }
     return requests;
+  }
+
+  /** Without the class file, a class is taken to come from the file whose name starts its own. */
+  boolean names(Target target) {
+    if (role != Role.TARGET || spec.line() != target.line()) {
+      return false;
+    }
+    String className = target.className();
+    if (spec.isFile()) {
+      String file = spec.className();
+      return className.startsWith(file.substring(0, file.lastIndexOf('.')), className.lastIndexOf('.') + 1);
+    }
+    Spec anyOverload = new Spec(spec.text(), spec.className(), spec.method(), null, spec.line());
+    return spec.mayMatchClass(className) && anyOverload.matchesMethod(className, target.method(), "()V");
   }
 
   /** The methods that the SPEC names, or that hold its line, among those of a class that it matches. */

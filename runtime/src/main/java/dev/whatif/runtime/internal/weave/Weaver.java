@@ -143,6 +143,16 @@ public final class Weaver implements ClassFileTransformer {
     }
   }
 
+  /** The id that the target's probe has or will have, also before its class has loaded. */
+  public int idOf(Target target) {
+    return context.probes().idOf(target);
+  }
+
+  /** Whether {@code --target} names this target, judged by names alone, so also before its class has loaded. */
+  public boolean isNamed(Target target) {
+    return context.requests().stream().anyMatch(request -> request.names(target));
+  }
+
   /** The probes that are in the code now, in the order of their ids. */
   public List<Probe> probes() {
     return context.probes().all();
