@@ -61,28 +61,24 @@ final class Demo {
   private void compare(Opportunity fixable) throws IOException, InterruptedException {
     print("%n3. Fixing line %d (a tokenizer in place of a regular expression), and measuring without whatif.%n%n",
         fixable.target().line());
-    Measurement before = measure("as-is");
-    Measurement after = measure("fixed");
+    Path output = scratch.file("measured");
+    try (Child child = launcher.start(example("6", "compare"), Redirect.to(output.toFile()))) {
+      requireSuccess(child.exitStatus());
+    }
+    List<String> lines = Files.readAllLines(output);
+    Measurement before = measurement(lines, "as is: ");
+    Measurement after = measurement(lines, "fixed: ");
     double speedup = 1 - after.stepMicros() / before.stepMicros();
     print("%n   The fix makes the line %.0f%% faster.%n", 100 * speedup);
     print("   Predicted: throughput %s%n", predict(fixable, speedup));
     print("   Measured:  throughput %+.0f%%%n", 100 * (after.requestsPerSecond() / before.requestsPerSecond() - 1));
   }
 
-  private Measurement measure(String variant) throws IOException, InterruptedException {
-    Path output = scratch.file(variant);
-    try (Child child = launcher.start(example("4", variant), Redirect.to(output.toFile()))) {
-      requireSuccess(child.exitStatus());
-    }
-    List<String> lines = Files.readAllLines(output);
-    Measurement measured = new Measurement(figure(lines, "requests/s"), figure(lines, "microseconds"));
-    print("   %s: %.0f requests/s, %.0f microseconds in the line%n", variant,
-        measured.requestsPerSecond(), measured.stepMicros());
-    return measured;
-  }
-
-  private static double figure(List<String> lines, String unit) {
-    return Double.parseDouble(lines.stream().filter(line -> line.contains(unit)).findFirst().orElseThrow().split(" ", 2)[0]);
+  private static Measurement measurement(List<String> lines, String label) {
+    String line = lines.stream().filter(text -> text.startsWith(label)).findFirst().orElseThrow();
+    print("   %s%n", line);
+    String[] words = line.substring(label.length()).split(" ", -1);
+    return new Measurement(Double.parseDouble(words[0]), Double.parseDouble(words[2]));
   }
 
   /** The rise in throughput at this speedup, read straight between the curve's entries and level past its end. */

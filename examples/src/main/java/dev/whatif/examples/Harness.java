@@ -50,13 +50,8 @@ final class Harness {
 
   /** Warms up, waits for the seconds in the first argument or until the program is stopped, and prints the rate. */
   void measure(String[] args, String unit) throws InterruptedException {
-    measure(args, unit, () -> {});
-  }
-
-  void measure(String[] args, String unit, Runnable afterWarmUp) throws InterruptedException {
     long millis = args.length == 0 ? Long.MAX_VALUE : (long) (1000 * Double.parseDouble(args[0]));
     Thread.sleep(WARM_UP_MILLIS);
-    afterWarmUp.run();
     long before = finished.sum();
     long start = System.nanoTime();
     Runtime.getRuntime().addShutdownHook(new Thread(() ->
