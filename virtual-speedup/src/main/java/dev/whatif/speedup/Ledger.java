@@ -1,0 +1,190 @@
+package dev.whatif.speedup;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's delay. The thread owes what the shared delay gains while it runs or waits for the outside world, and is
+ * credited with what it gains while the thread waits for a core. So every busy core loses exactly the shared delay.
+ */
+final class Ledger {
+  /** Smaller debts are carried, since paying them would cost more than they are. */
+  static final long SLACK_NANOS = 2_000;
+  /** A shorter stretch cannot hide a wait for a core, so the costly CPU clock is not read for it. */
+  static final long LONG_NANOS = 30_000;
+
+  private static final long THROTTLE_NANOS = 1_000_000;
+
+  final SharedClock shared;
+  final Machine machine;
+
+  long delay;
+  /** When the books were last brought up to date, and the shared delay then. */
+  long now;
+  long sharedDelay;
+  Pace pace;
+
+  /** Whether the thread is in the target, and whether the time that passes is booked to it. */
+  boolean inTarget;
+  boolean timing;
+  /** The own time of the current visit. */
+  long visitNanos;
+  /** Own time for which the slowdown has not been served. */
+  long unslowedNanos;
+  /** A monitor was entered since the last update, while the shared delay stood still. */
+  boolean mayHaveBlocked;
+
+  private long cpuTime;
+  private @Nullable Pace joined;
+
+  Ledger(SharedClock shared) {
+    this.shared = shared;
+    machine = shared.machine;
+    pace = shared.pace();
+    now = machine.nanoTime();
+    sharedDelay = shared.delayAt(now);
+    delay = sharedDelay;
+    cpuTime = machine.cpuTime();
+  }
+
+  /** Backdates the books to the thread's start. Returns false if there is no CPU clock to tell how long it has run. */
+  boolean startedBy(Signal start) {
+    now = start.at();
+    sharedDelay = start.sharedDelay();
+    delay = start.delay();
+    if (cpuTime == Machine.NO_CPU_CLOCK) {
+      return false;
+    }
+    cpuTime = 0;
+    return true;
+  }
+
+  /** Whether a debt is possible, told without reading the clock. */
+  boolean mayOwe() {
+    return shared.settledDelay() - delay > SLACK_NANOS || shared.pace().isRising();
+  }
+
+  long debt() {
+    return sharedDelay - delay;
+  }
+
+  /** Books the time since the last update as running. Returns the part for which the thread was off its core. */
+  long update() {
+    long time = machine.nanoTime();
+    return update(time, shared.delayAt(time));
+  }
+
+  /** The same, crediting time off the core only with shared delay up to {@code creditable}. */
+  long update(long time, long creditable) {
+    long elapsed = time - now;
+    long offCore = offCore(elapsed);
+    if (timing) {
+      earn(now, time, elapsed - offCore);
+    }
+    if (offCore > 0 && (!mayHaveBlocked || shared.load() != Load.SPARE)) {
+      long reached = Math.max(creditable, keepPaceWhileThrottled(offCore));
+      creditUpTo(reached, (long) ((reached - sharedDelay) * (offCore / (double) elapsed)));
+    }
+    mayHaveBlocked = false;
+    moveTo(time);
+    return offCore;
+  }
+
+  /** Closes a stretch in which the thread did not run the program, and which the caller has booked. */
+  void skipTo(long time) {
+    offCore(time - now);
+    moveTo(time);
+  }
+
+  /** Books {@code own} nanoseconds of the stretch from {@code from} to {@code to} to the target. */
+  void earn(long from, long to, long own) {
+    Pace current = shared.pace();
+    double speedup = pace.speedup * pace.overlap(from, to);
+    if (current != pace && current.trial == pace.trial) {
+      speedup += current.speedup * current.overlap(from, to);
+    }
+    visitNanos += own;
+    earn(own, speedup);
+  }
+
+  void earn(long own, double speedup) {
+    delay += (long) (speedup * own);
+    if (pace.trial != null) {
+      pace.trial.addOwn(own);
+    }
+    if (pace.slowdown > 0) {
+      unslowedNanos += own;
+    }
+  }
+
+  /** Adds up to {@code credit}, but only to cancel debt: waiting never puts a thread ahead. */
+  void creditUpTo(long limit, long credit) {
+    if (credit > 0 && limit > delay) {
+      delay += Math.min(credit, limit - delay);
+    }
+  }
+
+  /** Lets other threads see this one's delay grow while it is in a long visit. */
+  void show() {
+    if (joined == null && inTarget && pace.speedup > 0 && pace.trial != null && pace.trial.hasLongVisits()) {
+      joined = pace;
+      pace.join(now, delay);
+    }
+  }
+
+  /** Publishes the delay so far, and stops showing it as growing. */
+  void hide() {
+    Pace was = joined;
+    if (was != null) {
+      shared.raiseTo(Math.max(delay, was.lineAt(now)));
+      was.leave();
+      joined = null;
+    } else if (inTarget && delay - sharedDelay > SLACK_NANOS) {
+      shared.raiseTo(delay);
+    }
+  }
+
+  private long offCore(long elapsed) {
+    if (cpuTime == Machine.NO_CPU_CLOCK) {
+      return 0;
+    }
+    if (elapsed < LONG_NANOS) {
+      cpuTime += elapsed;
+      return 0;
+    }
+    long before = cpuTime;
+    cpuTime = machine.cpuTime();
+    long gap = Math.min(elapsed, elapsed - (cpuTime - before));
+    return gap < SLACK_NANOS ? 0 : gap;
+  }
+
+  /** A quota stops the program for less time when it needs less CPU, so the delay keeps its pace while nothing runs. */
+  private long keepPaceWhileThrottled(long offCore) {
+    if (offCore < THROTTLE_NANOS || shared.load() != Load.THROTTLED || pace != shared.pace() || now - pace.start < LONG_NANOS) {
+      return 0;
+    }
+    double rate = Math.min(pace.speedup, (sharedDelay - pace.startDelay) / (double) (now - pace.start));
+    long reached = sharedDelay + (long) (rate * offCore);
+    shared.raiseTo(reached);
+    return reached;
+  }
+
+  private void moveTo(long time) {
+    now = time;
+    Pace current = shared.pace();
+    if (current != pace) {
+      boolean shown = joined != null;
+      joined = null;
+      if (current.trial != pace.trial) {
+        inTarget = false;
+        timing = false;
+      }
+      pace = current;
+      unslowedNanos = 0;
+      delay = Math.max(delay, current.floor);
+      if (shown) {
+        show();
+      }
+    }
+    sharedDelay = shared.delayAt(time);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.whatif.speedup;
+
+/**
+ * The clock of a thread at the moment it woke another.
+ *
+ * @param key names who is woken
+ * @param sharedDelay the greatest delay of any thread at that moment
+ * @param replyAt when the outside world ended the waker's own wait, if it only passes that on; else {@link #NO_REPLY}
+ * @param delaySinceReply how much the waker's delay has grown since then
+ */
+public record Signal(int key, long at, long delay, long sharedDelay, long replyAt, long delaySinceReply) {
+  public static final long NO_REPLY = Long.MIN_VALUE;
+}

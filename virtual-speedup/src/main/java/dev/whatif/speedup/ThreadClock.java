@@ -1,0 +1,296 @@
+package dev.whatif.speedup;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's virtual clock: what its waits do to it, and how it pauses. Only that thread may use it. */
+public final class ThreadClock {
+  /** No pause is longer, so that the program's timeouts and heartbeats survive. The rest of the debt is forgiven. */
+  public static final long MAX_PAUSE_NANOS = 250_000_000;
+
+  /** With cores to spare, a thread takes up to this long to start running. That is not a wait for anybody. */
+  private static final long WAKE_UP_NANOS = 100_000;
+  private static final long TIMER_NANOS = 400_000;
+
+  private final Ledger ledger;
+  private final SharedClock shared;
+  private final Machine machine;
+  private final Visits visits;
+
+  private long replyAt = Signal.NO_REPLY;
+  private long delayAtReply;
+  private long outsideUntil;
+  private long deferred;
+
+  /**
+   * The clock of the calling thread.
+   *
+   * @param start the signal that started it, if that was seen
+   */
+  public ThreadClock(SharedClock shared, @Nullable Signal start) {
+    this.shared = shared;
+    machine = shared.machine;
+    ledger = new Ledger(shared);
+    visits = new Visits(ledger);
+    if (start != null && !ledger.startedBy(start)) {
+      wokenBy(start);
+    }
+  }
+
+  public Visits visits() {
+    return visits;
+  }
+
+  /** Whether {@link #settle} or a monitor's hook has anything to do. Reads no clock. */
+  public boolean mayOwe() {
+    return ledger.mayOwe();
+  }
+
+  /** Pauses until no other clock is behind this one. The pause keeps the core, as the running that it stands for did. */
+  public void settle() {
+    ledger.update();
+    if (ledger.pace.speedup > 0) {
+      // A baseline does not pay for this reading, so it counts as a pause.
+      ledger.creditUpTo(ledger.sharedDelay, shared.clockCost());
+    }
+    payOnCore();
+  }
+
+  /** The virtual time. */
+  public long read() {
+    ledger.update();
+    return ledger.now - ledger.delay;
+  }
+
+  /** The real time of the last {@link #read}, or at which the current wait began. */
+  public long realTime() {
+    return ledger.now;
+  }
+
+  /** Settles up, and returns what the thread or threads that {@code key} names must know when they wake. */
+  public Signal signal(int key) {
+    ledger.update();
+    payOnCore();
+    // The woken thread owes for the reply's time now.
+    deferred = 0;
+    return new Signal(key, ledger.now, ledger.delay, ledger.sharedDelay, replyAt, ledger.delay - delayAtReply);
+  }
+
+  /** A monitor was entered and nothing is owed. */
+  public void enteredMonitorWithoutDebt() {
+    ledger.mayHaveBlocked = true;
+  }
+
+  /**
+   * A monitor was entered.
+   *
+   * @param settledBefore whether the thread settled up just before, so that any debt arose while it was blocked
+   */
+  public void enteredMonitor(boolean settledBefore) {
+    long now = machine.nanoTime();
+    long released = delayBeforeWakeUp(now);
+    long offCore = ledger.update(now, released);
+    if (settledBefore || shared.load() == Load.SPARE) {
+      ledger.creditUpTo(released, settledBefore ? Long.MAX_VALUE : offCore);
+    }
+    ledger.creditUpTo(ledger.sharedDelay, shared.clockCost());
+  }
+
+  /** Settles up before a wait. One of {@link #wokenBy}, {@link #woken}, {@link #endedOutside} and {@link #didNotWait} follows. */
+  public void beginWait() {
+    ledger.update();
+    payOnCore();
+    Trial trial = ledger.pace.trial;
+    if (trial != null && trial.waitsOutside()) {
+      ledger.show();
+    } else {
+      ledger.hide();
+    }
+  }
+
+  /** Ends a wait that was over too soon to have blocked, if it was. Its time then counts as running. */
+  public boolean didNotWait() {
+    long now = machine.nanoTime();
+    if (now - ledger.now >= Ledger.LONG_NANOS) {
+      return false;
+    }
+    ledger.update(now, shared.delayAt(now));
+    ledger.show();
+    return true;
+  }
+
+  /**
+   * Ends a wait by taking over the waker's clock. If the waker only passed on a reply from the outside world, the time
+   * until that reply is this thread's own.
+   *
+   * @return the time spent waiting for the outside world; if there is any, {@link #rest} or {@link #defer} follows
+   */
+  public long wokenBy(Signal signal) {
+    long start = ledger.now;
+    long now = machine.nanoTime();
+    long outside = signal.replyAt() > start ? signal.replyAt() - start : 0;
+    if (outside > 0) {
+      bookOutside(start, signal.replyAt());
+      ledger.creditUpTo(signal.delay(), signal.delaySinceReply());
+    } else {
+      ledger.creditUpTo(signal.delay(), signal.at() - start);
+    }
+    creditWaitForCore(now, Math.max(start, signal.at()), Math.max(ledger.sharedDelay, signal.sharedDelay()), WAKE_UP_NANOS);
+    endWait(now, outside > 0);
+    return outside;
+  }
+
+  /** Ends a wait for a thread whose signal was not seen. */
+  public void woken() {
+    long now = machine.nanoTime();
+    ledger.creditUpTo(delayBeforeWakeUp(now), now - ledger.now);
+    endWait(now, false);
+  }
+
+  /**
+   * Ends a wait for the outside world, which is this thread's own time. {@link #rest} or {@link #defer} follows.
+   *
+   * @param timeout when the wait was due to end, from its beginning; lateness beyond that is nobody's to speed up
+   * @return the time spent waiting for the outside world
+   */
+  public long endedOutside(long timeout) {
+    long start = ledger.now;
+    long now = machine.nanoTime();
+    long outside = Math.max(0, Math.min(timeout, now - start));
+    long gained = shared.delayAt(now) - ledger.sharedDelay;
+    bookOutside(start, start + outside);
+    long delayWhenDue = ledger.sharedDelay + (long) (gained * (outside / (double) Math.max(1, now - start)));
+    creditWaitForCore(now, start + outside, delayWhenDue, TIMER_NANOS);
+    endWait(now, true);
+    return outside;
+  }
+
+  /**
+   * Pays for a wait for the outside world by waiting longer, off the core.
+   *
+   * @param signals if not null, the program's park has yet to return: it goes on until this gives a signal
+   */
+  public void rest(@Nullable Supplier<@Nullable Signal> signals) {
+    if (ledger.debt() <= Ledger.SLACK_NANOS) {
+      return;
+    }
+    ledger.hide();
+    long deadline = ledger.now + MAX_PAUSE_NANOS;
+    while (owes(deadline)) {
+      long start = ledger.now;
+      long asked = Math.min(ledger.debt(), deadline - start);
+      machine.rest(asked, signals != null);
+      Signal signal = signals == null ? null : signals.get();
+      if (signal != null) {
+        // In virtual time the signal came before the timeout.
+        ledger.delay = Math.max(ledger.delay, signal.delay());
+        ledger.skipTo(machine.nanoTime());
+        break;
+      }
+      long now = machine.nanoTime();
+      long paid = Math.min(now - start, asked + wakeUpAllowance(TIMER_NANOS));
+      long reached = shared.delayAt(now);
+      ledger.delay += paid;
+      ledger.creditUpTo(reached, (long) ((reached - ledger.sharedDelay) * (1 - paid / (double) Math.max(1, now - start))));
+      ledger.skipTo(now);
+    }
+    ledger.show();
+  }
+
+  /**
+   * Puts off paying for a wait for the outside world until {@link #charge}.
+   *
+   * @param relay whether this thread waited on behalf of others: one that it wakes then takes the wait over
+   */
+  public void defer(boolean relay) {
+    deferred = Math.max(0, ledger.debt());
+    ledger.delay += deferred;
+    if (relay) {
+      replyAt = outsideUntil;
+      delayAtReply = ledger.delay;
+    }
+  }
+
+  public boolean hasDeferred() {
+    return deferred != 0;
+  }
+
+  /** The thread acts on the reply itself, so the wait that it deferred was its own. */
+  public void charge() {
+    ledger.delay -= deferred;
+    deferred = 0;
+    ledger.update();
+    ledger.delay = Math.max(ledger.delay, ledger.pace.floor);
+    rest(null);
+  }
+
+  /** Whether the thread is in the target. */
+  public boolean inTarget() {
+    return ledger.inTarget;
+  }
+
+  private void payOnCore() {
+    if (ledger.debt() <= Ledger.SLACK_NANOS) {
+      return;
+    }
+    boolean timing = ledger.timing;
+    ledger.timing = false;
+    ledger.hide();
+    long deadline = ledger.now + MAX_PAUSE_NANOS;
+    while (owes(deadline)) {
+      long start = ledger.now;
+      machine.spin(Math.min(ledger.debt(), deadline - start));
+      long offCore = ledger.update();
+      ledger.delay += ledger.now - start - offCore;
+    }
+    ledger.timing = timing && ledger.inTarget;
+    ledger.show();
+  }
+
+  private boolean owes(long deadline) {
+    if (ledger.now >= deadline) {
+      ledger.delay = Math.max(ledger.delay, ledger.sharedDelay);
+    }
+    return ledger.debt() > 0;
+  }
+
+  private void bookOutside(long start, long end) {
+    outsideUntil = end;
+    if (ledger.inTarget) {
+      ledger.earn(start, end, end - start);
+    }
+  }
+
+  private void creditWaitForCore(long now, long runnableAt, long delayThen, long usualLateness) {
+    long late = now - runnableAt;
+    long forCore = late - wakeUpAllowance(usualLateness);
+    if (forCore > 0) {
+      long reached = shared.delayAt(now);
+      ledger.creditUpTo(reached, (long) ((reached - delayThen) * (forCore / (double) late)));
+    }
+  }
+
+  private void endWait(long now, boolean outside) {
+    replyAt = Signal.NO_REPLY;
+    deferred = 0;
+    ledger.skipTo(now);
+    Trial trial = ledger.pace.trial;
+    if (ledger.inTarget && trial != null) {
+      trial.waited(outside);
+      // The line that others were shown may have run ahead of the delay that was earned.
+      ledger.hide();
+      ledger.show();
+    }
+  }
+
+  /** The shared delay, less that of a visit so young that it began while this thread was waking up. */
+  private long delayBeforeWakeUp(long now) {
+    long settled = shared.settledDelay();
+    long reached = shared.delayAt(now);
+    return reached - settled <= shared.pace().speedup * wakeUpAllowance(WAKE_UP_NANOS) ? settled : reached;
+  }
+
+  private long wakeUpAllowance(long usual) {
+    return shared.load() == Load.CROWDED ? 0 : usual;
+  }
+}

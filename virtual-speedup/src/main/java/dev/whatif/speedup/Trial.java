@@ -1,0 +1,88 @@
+package dev.whatif.speedup;
+
+import java.util.concurrent.atomic.LongAdder;
+
+/** One target for the length of one experiment, and what its visits cost. */
+public final class Trial {
+  /** The probe id of a placebo, which no code enters. */
+  public static final int PLACEBO = -1;
+
+  /** Visits at least this long are all timed; reading the clock would swamp shorter ones, so a sample of them is. */
+  private static final double ALWAYS_TIMED_NANOS = 2_000;
+  private static final double NANOS_PER_TIMED_VISIT = 8_000;
+  private static final int MAX_STRIDE = 1024;
+  /** Other threads are shown the delay of visits at least this long while they last. */
+  private static final double LONG_VISIT_NANOS = 8_000;
+  private static final int REFRESH_EVERY = 64;
+
+  final int probe;
+
+  private final LongAdder ownNanos = new LongAdder();
+  private final LongAdder timedNanos = new LongAdder();
+  private final LongAdder timedVisits = new LongAdder();
+  private volatile double visitNanos;
+  private volatile boolean waitsOutside;
+
+  /** A trial of a target of which nothing is known. */
+  public Trial(int probe) {
+    this.probe = probe;
+    visitNanos = LONG_VISIT_NANOS;
+  }
+
+  /** Another trial of the same target, which starts from what this one has learnt. */
+  public Trial again() {
+    Trial next = new Trial(probe);
+    next.visitNanos = visitNanos;
+    next.waitsOutside = waitsOutside;
+    return next;
+  }
+
+  /** The target's own time so far, over all threads. */
+  public long ownNanos() {
+    return ownNanos.sum();
+  }
+
+  /** The mean own time of a visit. */
+  public double visitNanos() {
+    return visitNanos;
+  }
+
+  boolean isPlacebo() {
+    return probe == PLACEBO;
+  }
+
+  void addOwn(long nanos) {
+    ownNanos.add(nanos);
+  }
+
+  /** Records a timed visit, the calling thread's {@code nth} in this trial. */
+  void timed(long nanos, int nth) {
+    timedNanos.add(nanos);
+    timedVisits.increment();
+    boolean tooFewToTrust = nth < REFRESH_EVERY && visitNanos < ALWAYS_TIMED_NANOS && nanos < ALWAYS_TIMED_NANOS;
+    if (nth % REFRESH_EVERY == 0 || (nth < REFRESH_EVERY && !tooFewToTrust)) {
+      visitNanos = Math.max(0, timedNanos.sum() / (double) Math.max(1, timedVisits.sum()));
+    }
+  }
+
+  /** One visit in this many is timed. */
+  int stride() {
+    double nanos = visitNanos;
+    return nanos >= ALWAYS_TIMED_NANOS ? 1 : (int) Math.min(MAX_STRIDE, NANOS_PER_TIMED_VISIT / Math.max(1, nanos));
+  }
+
+  boolean hasLongVisits() {
+    return visitNanos >= LONG_VISIT_NANOS;
+  }
+
+  /** Whether the outside world ended the target's last wait, as it probably will the next. */
+  boolean waitsOutside() {
+    return waitsOutside;
+  }
+
+  void waited(boolean outside) {
+    if (waitsOutside != outside) {
+      waitsOutside = outside;
+    }
+  }
+}
