@@ -73,6 +73,11 @@ public final class ThreadClock {
     payOnCore();
     // The woken thread owes for the reply's time now.
     deferred = 0;
+    return notice(key);
+  }
+
+  /** The same for a thread that has just settled up, and may not be waking anybody. */
+  public Signal notice(int key) {
     return new Signal(key, ledger.now, ledger.delay, ledger.sharedDelay, replyAt, ledger.delay - delayAtReply);
   }
 

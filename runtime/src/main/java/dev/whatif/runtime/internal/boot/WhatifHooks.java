@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.boot;
 
+import dev.whatif.runtime.internal.jit.DontInline;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,13 @@ public final class WhatifHooks {
 
   /** Before anything that another thread can see or wait for, such as taking or releasing a lock, and in spin loops. */
   public static void sync() {
+    if (experimenting != null) {
+      syncInExperiment();
+    }
+  }
+
+  @DontInline
+  private static void syncInExperiment() {
     WhatifListener to = experimenting;
     if (to != null) {
       to.sync();
@@ -40,6 +48,13 @@ public final class WhatifHooks {
 
   /** After a {@code monitorenter} that had a {@link #sync} before it. */
   public static void monitorEntered() {
+    if (experimenting != null) {
+      monitorEnteredInExperiment();
+    }
+  }
+
+  @DontInline
+  private static void monitorEnteredInExperiment() {
     WhatifListener to = experimenting;
     if (to != null) {
       to.monitorEntered();
@@ -48,6 +63,13 @@ public final class WhatifHooks {
 
   /** First in a synchronized method, whose lock is taken before any hook can run. */
   public static void synchronizedEntered() {
+    if (experimenting != null) {
+      synchronizedEnteredInExperiment();
+    }
+  }
+
+  @DontInline
+  private static void synchronizedEnteredInExperiment() {
     WhatifListener to = experimenting;
     if (to != null) {
       to.synchronizedEntered();
@@ -55,6 +77,7 @@ public final class WhatifHooks {
   }
 
   /** Before a park. Each {@code before} hook must be followed by {@link #afterWait}, also when the wait throws. */
+  @DontInline
   public static void beforePark(long timeoutNanos) {
     WhatifListener to = listener;
     if (to != null) {
@@ -71,6 +94,7 @@ public final class WhatifHooks {
     }
   }
 
+  @DontInline
   public static void beforeSleep(long nanos) {
     WhatifListener to = listener;
     if (to != null) {
@@ -79,6 +103,7 @@ public final class WhatifHooks {
   }
 
   /** Before I/O on a {@code SocketImpl}, a channel or a selector; null for {@link #OUTSIDE}. */
+  @DontInline
   public static void beforeIo(@Nullable Object channel, int operation) {
     WhatifListener to = listener;
     if (to != null) {
@@ -86,6 +111,7 @@ public final class WhatifHooks {
     }
   }
 
+  @DontInline
   public static void afterWait() {
     WhatifListener to = listener;
     if (to != null) {
@@ -94,6 +120,7 @@ public final class WhatifHooks {
   }
 
   /** Before a thread is unparked or started, and before a monitor is notified. */
+  @DontInline
   public static void signal(@Nullable Object waiter) {
     WhatifListener to = listener;
     if (to != null && waiter != null) {
@@ -153,6 +180,8 @@ public final class WhatifHooks {
     }
   }
 
+  // Out of line, like all that follows a switch, so that the program's compiled code stays small and is never thrown away.
+  @DontInline
   private static void enterArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {
@@ -167,6 +196,7 @@ public final class WhatifHooks {
     }
   }
 
+  @DontInline
   private static void exitArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {
@@ -181,6 +211,7 @@ public final class WhatifHooks {
     }
   }
 
+  @DontInline
   private static void suspendArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {
@@ -195,6 +226,7 @@ public final class WhatifHooks {
     }
   }
 
+  @DontInline
   private static void resumeArmed(int probe) {
     WhatifListener to = listener;
     if (to != null) {

@@ -1,0 +1,109 @@
+package dev.whatif.runtime.internal.points;
+
+import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Reading;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** One progress point. A window begins and ends at one of its visits, so that no fraction of a unit is counted. */
+public final class Point {
+  /** The point's totals at one visit. */
+  public record Edge(long visits, long latencyNanos, long realTime, long virtualTime) {}
+
+  private final String name;
+  private final PointKind kind;
+  private final LongAdder visits = new LongAdder();
+  private final LongAdder latencyNanos = new LongAdder();
+  private final OpenSpans openSpans = new OpenSpans();
+
+  private final AtomicBoolean wantsEdge = new AtomicBoolean();
+  private volatile Edge edge = new Edge(0, 0, 0, 0);
+  private Edge beforeRequest = edge;
+
+  private final AtomicLongArray sample = new AtomicLongArray(Reading.MAX_LATENCIES);
+  private final AtomicLong sampledFrom = new AtomicLong();
+  private volatile boolean sampling;
+
+  Point(String name, PointKind kind) {
+    this.name = name;
+    this.kind = kind;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public long visits() {
+    return visits.sum();
+  }
+
+  public OpenSpans openSpans() {
+    return openSpans;
+  }
+
+  public void count() {
+    visits.increment();
+  }
+
+  public void countSpan(long nanos) {
+    latencyNanos.add(nanos);
+    visits.increment();
+    if (sampling) {
+      long seen = sampledFrom.getAndIncrement();
+      long slot = seen < sample.length() ? seen : ThreadLocalRandom.current().nextLong(seen + 1);
+      if (slot < sample.length()) {
+        sample.setRelease((int) slot, nanos);
+      }
+    }
+  }
+
+  public boolean wantsEdge() {
+    return wantsEdge.get();
+  }
+
+  /** The visit that was just counted happened at this time. */
+  public void offerEdge(long realTime, long virtualTime) {
+    if (wantsEdge.get() && wantsEdge.compareAndSet(true, false)) {
+      edge = new Edge(visits.sum(), latencyNanos.sum(), realTime, virtualTime);
+    }
+  }
+
+  /**
+   * Asks the next visit for an edge.
+   *
+   * @param opening whether it opens a window, whose spans are then sampled
+   */
+  public void requestEdge(boolean opening) {
+    if (opening) {
+      sampledFrom.set(0);
+    }
+    sampling = opening;
+    beforeRequest = edge;
+    wantsEdge.set(true);
+  }
+
+  /** The edge last asked for, once there is one. */
+  @SuppressWarnings("ReferenceEquality") // Any new edge, whatever it holds.
+  public @Nullable Edge edge() {
+    Edge latest = edge;
+    return latest == beforeRequest ? null : latest;
+  }
+
+  /** What happened between two edges. */
+  public Reading between(Edge first, Edge last) {
+    List<Long> latencies = new ArrayList<>();
+    for (int i = 0; i < Math.min(sampledFrom.get(), sample.length()); i++) {
+      latencies.add(sample.getAcquire(i));
+    }
+    long nanos = last.realTime() - first.realTime();
+    long delay = Math.max(0, nanos - (last.virtualTime() - first.virtualTime()));
+    return new Reading(
+        name, kind, last.visits() - first.visits(), nanos, delay, last.latencyNanos() - first.latencyNanos(), latencies);
+  }
+}

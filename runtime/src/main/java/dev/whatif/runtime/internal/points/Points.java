@@ -1,0 +1,77 @@
+package dev.whatif.runtime.internal.points;
+
+import dev.whatif.profile.Limits;
+import dev.whatif.profile.PointKind;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The run's progress points, by id and by name. */
+public final class Points {
+  private static final int MAX_NAME_LENGTH = 500;
+
+  private final Map<String, Point> throughput = new ConcurrentHashMap<>();
+  private final Map<String, Point> latency = new ConcurrentHashMap<>();
+  @SuppressWarnings("VolatileArray") // Replaced, never changed.
+  private volatile Point[] byId = {};
+  private volatile boolean refused;
+
+  /** The id of this point, which is added if it is new; negative past the limits. */
+  public int idOf(String name, PointKind kind) {
+    Point point = kind == PointKind.LATENCY ? latency(name) : throughput(name);
+    return point == null ? -1 : all().indexOf(point);
+  }
+
+  public @Nullable Point get(int id) {
+    Point[] points = byId;
+    return id >= 0 && id < points.length ? points[id] : null;
+  }
+
+  public @Nullable Point throughput(@Nullable String name) {
+    return named(throughput, name, PointKind.THROUGHPUT);
+  }
+
+  public @Nullable Point latency(@Nullable String name) {
+    return named(latency, name, PointKind.LATENCY);
+  }
+
+  public List<Point> all() {
+    return Arrays.asList(byId);
+  }
+
+  /** A sentence for the report if any point was past the limits. */
+  public List<String> problems() {
+    return refused
+        ? List.of("Some progress points were not counted: a run keeps the first " + Limits.MAX_POINTS + " names, of at most "
+            + MAX_NAME_LENGTH + " characters each. Use constant names.")
+        : List.of();
+  }
+
+  private @Nullable Point named(Map<String, Point> points, @Nullable String name, PointKind kind) {
+    if (name == null) {
+      return null;
+    }
+    Point point = points.get(name);
+    if (point != null) {
+      return point;
+    }
+    if (name.length() > MAX_NAME_LENGTH || byId.length == Limits.MAX_POINTS) {
+      refused = true;
+      return null;
+    }
+    return add(points, name, kind);
+  }
+
+  private synchronized @Nullable Point add(Map<String, Point> points, String name, PointKind kind) {
+    if (!points.containsKey(name) && byId.length < Limits.MAX_POINTS) {
+      Point point = new Point(name, kind);
+      Point[] longer = Arrays.copyOf(byId, byId.length + 1);
+      longer[byId.length] = point;
+      byId = longer;
+      points.put(name, point);
+    }
+    return points.get(name);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.whatif.runtime.internal.threads;
+
+import dev.whatif.speedup.Machine;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Real clocks, and pauses that leave a thread's park permit and interrupt status as they were. */
+public final class JvmMachine implements Machine {
+  /** How much later than asked the system usually ends a timed wait. */
+  private static final long TIMER_SLACK_NANOS = 100_000;
+
+  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+  private final boolean hasCpuClock = threads.isCurrentThreadCpuTimeSupported();
+
+  @Override
+  public long nanoTime() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public long cpuTime() {
+    return hasCpuClock ? threads.getCurrentThreadCpuTime() : NO_CPU_CLOCK;
+  }
+
+  @Override
+  public void spin(long nanos) {
+    Thread.onSpinWait();
+  }
+
+  @Override
+  @SuppressWarnings("ThreadPriorityCheck") // No other way gives the core away for less than a millisecond without the permit.
+  public void rest(long nanos, boolean mayPark) {
+    long early = nanos - TIMER_SLACK_NANOS;
+    if (mayPark) {
+      LockSupport.parkNanos(early);
+    } else if (early >= TimeUnit.MILLISECONDS.toNanos(1) && !Thread.currentThread().isInterrupted()) {
+      try {
+        Thread.sleep(TimeUnit.NANOSECONDS.toMillis(early));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    } else if (early > 0) {
+      Thread.yield();
+    }
+  }
+}

@@ -1,0 +1,327 @@
+package dev.whatif.runtime.internal.threads;
+
+import dev.whatif.runtime.internal.boot.WhatifHooks;
+import dev.whatif.runtime.internal.boot.WhatifListener;
+import dev.whatif.runtime.internal.points.Point;
+import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.speedup.SharedClock;
+import dev.whatif.speedup.Signal;
+import dev.whatif.speedup.Signals;
+import dev.whatif.speedup.ThreadClock;
+import dev.whatif.speedup.Visits;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receives the hooks. Each one first tries a path that reads no clock; all else goes through {@link #guarded}, which keeps the
+ * agent from calling itself and its failures from the program.
+ */
+public final class Listener implements WhatifListener {
+  private enum Event {
+    SETTLE, MONITOR, SYNCHRONIZED, PARK, SLEEP, OBJECT_WAIT, IO, AFTER_WAIT, SIGNAL, ENTER, EXIT, VISIT, BEGIN, END, OPEN, CLOSE
+  }
+
+  private final Signals signals = new Signals();
+  private final ThreadLocal<ThreadState> states = new ThreadLocal<>() {
+    @Override
+    protected ThreadState initialValue() {
+      return new ThreadState(signals);
+    }
+  };
+  private final SharedClock shared;
+  private final Points points;
+  private final Waits waits;
+  private final VirtualThreads virtualThreads;
+  private final Consumer<Throwable> onFailure;
+
+  public Listener(
+      SharedClock shared, Points points, WaitSurvey survey, VirtualThreads virtualThreads, Consumer<Throwable> onFailure) {
+    this.shared = shared;
+    this.points = points;
+    this.virtualThreads = virtualThreads;
+    this.onFailure = onFailure;
+    waits = new Waits(signals, survey);
+  }
+
+  @Override
+  public void sync() {
+    ThreadState thread = states.get();
+    ThreadClock clock = thread.clock;
+    if (clock == null || clock.mayOwe()) {
+      guarded(thread, Event.SETTLE, null, 0);
+    }
+  }
+
+  @Override
+  public void monitorEntered() {
+    enteredMonitor(Event.MONITOR);
+  }
+
+  @Override
+  public void synchronizedEntered() {
+    enteredMonitor(Event.SYNCHRONIZED);
+  }
+
+  @Override
+  public void beforePark(long timeoutNanos) {
+    beforeWait(Event.PARK, null, timeoutNanos);
+  }
+
+  @Override
+  public void beforeSleep(long nanos) {
+    beforeWait(Event.SLEEP, null, nanos);
+  }
+
+  @Override
+  public void beforeObjectWait(Object monitor, long timeoutNanos) {
+    beforeWait(Event.OBJECT_WAIT, monitor, timeoutNanos);
+  }
+
+  @Override
+  public void beforeIo(@Nullable Object channel, int operation) {
+    beforeWait(Event.IO, channel, operation);
+  }
+
+  @Override
+  public void afterWait() {
+    ThreadState thread = states.get();
+    if (!thread.busy && thread.waitDepth > 0 && --thread.waitDepth == 0) {
+      guarded(thread, Event.AFTER_WAIT, null, 0);
+    }
+  }
+
+  @Override
+  public void signal(Object waiter) {
+    guarded(states.get(), Event.SIGNAL, waiter, 0);
+  }
+
+  @Override
+  public void enter(int probe) {
+    ThreadState thread = states.get();
+    Visits visits = thread.visits;
+    if (visits == null || thread.busy || !visits.tryEnter(probe)) {
+      guarded(thread, Event.ENTER, null, probe);
+    }
+  }
+
+  @Override
+  public void exit(int probe) {
+    ThreadState thread = states.get();
+    Visits visits = thread.visits;
+    if (visits != null && !thread.busy && !visits.tryExit()) {
+      guarded(thread, Event.EXIT, null, 0);
+    }
+  }
+
+  @Override
+  public void suspend(int probe) {
+    Visits visits = states.get().visits;
+    if (visits != null && visits.suspend()) {
+      exit(probe);
+    }
+  }
+
+  @Override
+  public void resume(int probe) {
+    Visits visits = states.get().visits;
+    if (visits != null && visits.resume()) {
+      enter(probe);
+    }
+  }
+
+  @Override
+  public void visit(int point) {
+    visit(points.get(point));
+  }
+
+  @Override
+  public void visit(String point) {
+    visit(points.throughput(point));
+  }
+
+  @Override
+  public void beginCall() {
+    ThreadState thread = states.get();
+    if (!thread.busy) {
+      thread.pushCall(guarded(thread, Event.BEGIN, null, 0));
+    }
+  }
+
+  @Override
+  public void endCall(int point) {
+    ThreadState thread = states.get();
+    if (!thread.busy) {
+      guarded(thread, Event.END, points.get(point), thread.popCall(WhatifHooks.NO_SPAN));
+    }
+  }
+
+  @Override
+  public void abandonCall() {
+    ThreadState thread = states.get();
+    if (!thread.busy) {
+      thread.popCall(WhatifHooks.NO_SPAN);
+    }
+  }
+
+  @Override
+  public void open(int point) {
+    guarded(states.get(), Event.OPEN, points.get(point), 0);
+  }
+
+  @Override
+  public void close(int point) {
+    guarded(states.get(), Event.CLOSE, points.get(point), 0);
+  }
+
+  @Override
+  public long spanStart() {
+    return guarded(states.get(), Event.BEGIN, null, 0);
+  }
+
+  @Override
+  public void spanEnd(String point, long start) {
+    guarded(states.get(), Event.END, points.latency(point), start);
+  }
+
+  /** How many waits the calling thread has begun. */
+  int waitsBegun() {
+    return states.get().waitsBegun;
+  }
+
+  private void visit(@Nullable Point point) {
+    if (point == null || Thread.currentThread() instanceof AgentThread) {
+      return;
+    }
+    if (WhatifHooks.experimenting != null) {
+      ThreadState thread = states.get();
+      ThreadClock clock = thread.clock;
+      if (clock == null || clock.mayOwe() || clock.hasDeferred() || point.wantsEdge()) {
+        guarded(thread, Event.VISIT, point, 0);
+        return;
+      }
+    }
+    point.count();
+  }
+
+  private void enteredMonitor(Event event) {
+    ThreadState thread = states.get();
+    ThreadClock clock = thread.clock;
+    if (clock == null || clock.mayOwe()) {
+      guarded(thread, event, null, 0);
+    } else {
+      clock.enteredMonitorWithoutDebt();
+    }
+  }
+
+  private void beforeWait(Event event, @Nullable Object subject, long value) {
+    ThreadState thread = states.get();
+    if (!thread.busy) {
+      guarded(thread, event, subject, value);
+      thread.waitDepth++;
+      thread.waitsBegun++;
+    }
+  }
+
+  private long guarded(ThreadState thread, Event event, @Nullable Object subject, long value) {
+    // Whatever happens inside a wait, such as a lock in a socket's read, is part of that wait.
+    if (thread.busy || thread.ignored || thread.waitDepth > 0) {
+      return WhatifHooks.NO_SPAN;
+    }
+    thread.busy = true;
+    try {
+      ThreadClock clock = thread.clock != null ? thread.clock : meet(thread);
+      return clock == null ? WhatifHooks.NO_SPAN : handle(thread, clock, event, subject, value);
+    } catch (VirtualMachineError programsOwn) {
+      // The program is out of stack or memory, and will find that out for itself.
+      return WhatifHooks.NO_SPAN;
+    } catch (Throwable failure) {
+      onFailure.accept(failure);
+      return WhatifHooks.NO_SPAN;
+    } finally {
+      thread.busy = false;
+    }
+  }
+
+  private @Nullable ThreadClock meet(ThreadState thread) {
+    Thread current = Thread.currentThread();
+    if (current.getName() == null) {
+      // A native thread that is attaching runs its own constructor.
+      return null;
+    }
+    if (AgentThread.is(current) || VirtualThreads.isCarrier(current)) {
+      thread.ignored = true;
+      return null;
+    }
+    thread.key = System.identityHashCode(current);
+    thread.virtual = VirtualThreads.isVirtual(current);
+    if (thread.virtual) {
+      virtualThreads.running(current);
+    }
+    Signal start = signals.latest(~thread.key);
+    ThreadClock clock = new ThreadClock(shared, start);
+    thread.clock = clock;
+    thread.visits = clock.visits();
+    return clock;
+  }
+
+  private long handle(ThreadState thread, ThreadClock clock, Event event, @Nullable Object subject, long value) {
+    switch (event) {
+      case SETTLE -> clock.settle();
+      case MONITOR -> clock.enteredMonitor(true);
+      case SYNCHRONIZED -> clock.enteredMonitor(false);
+      case PARK -> waits.begin(thread, clock, Waits.Kind.PARK, thread.key, value);
+      case SLEEP -> waits.begin(thread, clock, Waits.Kind.SLEEP, 0, value);
+      case OBJECT_WAIT -> waits.begin(thread, clock, Waits.Kind.MONITOR, System.identityHashCode(subject), value);
+      case IO -> waits.beginIo(thread, clock, subject, (int) value);
+      case AFTER_WAIT -> {
+        waits.end(thread, clock);
+        if (thread.virtual) {
+          virtualThreads.running(Thread.currentThread());
+        }
+      }
+      case SIGNAL -> {
+        // A start has its own key, so that an old unpark is never taken for it.
+        boolean start = subject instanceof Thread other && !other.isAlive();
+        int key = System.identityHashCode(subject);
+        signals.post(clock.signal(start ? ~key : key));
+        if (start && subject instanceof Thread other && VirtualThreads.isVirtual(other)) {
+          virtualThreads.running(other);
+        }
+      }
+      case ENTER -> clock.visits().enter((int) value);
+      case EXIT -> clock.visits().exit();
+      default -> {
+        return progress(thread, clock, event, (Point) subject, value);
+      }
+    }
+    return WhatifHooks.NO_SPAN;
+  }
+
+  private static long progress(ThreadState thread, ThreadClock clock, Event event, @Nullable Point point, long start) {
+    if (clock.hasDeferred()) {
+      clock.charge();
+    }
+    if (event != Event.BEGIN && event != Event.OPEN && clock.mayOwe()) {
+      clock.settle();
+    }
+    long now = clock.read();
+    if (point == null) {
+      return now;
+    }
+    if (event == Event.OPEN) {
+      thread.openSpan = point.openSpans().open(now);
+      return now;
+    }
+    if (event == Event.VISIT) {
+      point.count();
+    } else {
+      long began = event == Event.CLOSE ? point.openSpans().close(thread.openSpan) : start;
+      if (began == WhatifHooks.NO_SPAN) {
+        return now;
+      }
+      point.countSpan(Math.max(0, now - began));
+    }
+    point.offerEdge(clock.realTime(), now);
+    return now;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.whatif.runtime.internal.threads;
+
+import dev.whatif.runtime.internal.points.OpenSpans;
+import dev.whatif.speedup.Signal;
+import dev.whatif.speedup.Signals;
+import dev.whatif.speedup.ThreadClock;
+import dev.whatif.speedup.Visits;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that the agent knows about one thread. Only that thread touches it. */
+final class ThreadState implements Supplier<@Nullable Signal> {
+  private static final long[] NO_CALLS = {};
+
+  /** Null until the thread's first hook, and for good if the thread is not the program's. */
+  @Nullable ThreadClock clock;
+  @Nullable Visits visits;
+  /** Set while the agent's code runs on this thread, whose own locks and waits must not call it again. */
+  boolean busy;
+  boolean ignored;
+  boolean virtual;
+  int key;
+
+  int waitDepth;
+  int waitsBegun;
+  Waits.Kind waitKind = Waits.Kind.PARK;
+  int waitKey;
+  long waitTimeout;
+  /** The last look at this thread's stack in a wait, and how many in a row agreed with it. */
+  boolean waitedInScope;
+  int agreeingLooks;
+  int waitsSinceLook;
+
+  OpenSpans.@Nullable Span openSpan;
+
+  private final Signals signals;
+  private long restingSince;
+  private long[] callStarts = NO_CALLS;
+  private int calls;
+
+  ThreadState(Signals signals) {
+    this.signals = signals;
+  }
+
+  /** Gives any unpark that came after this time. */
+  Supplier<@Nullable Signal> unparksSince(long time) {
+    restingSince = time;
+    return this;
+  }
+
+  @Override
+  public @Nullable Signal get() {
+    return signals.since(key, restingSince);
+  }
+
+  void pushCall(long start) {
+    if (calls == callStarts.length) {
+      callStarts = Arrays.copyOf(callStarts, 2 * calls + 2);
+    }
+    callStarts[calls++] = start;
+  }
+
+  /** The start of the innermost open call, or {@code none}. */
+  long popCall(long none) {
+    return calls == 0 ? none : callStarts[--calls];
+  }
+}

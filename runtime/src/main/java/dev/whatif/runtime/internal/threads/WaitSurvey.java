@@ -1,0 +1,56 @@
+package dev.whatif.runtime.internal.threads;
+
+import dev.whatif.runtime.internal.survey.Tally;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at the stacks of waits that the outside world ended: to find candidates, and to tell a waiter from an I/O thread. */
+public final class WaitSurvey {
+  private static final long FIRST_QUANTUM_NANOS = 4_000_000;
+  private static final int SAMPLES_PER_DOUBLING = 100;
+  /** A stack is costly, so a thread whose waits keep giving the same answer is checked only now and then. */
+  private static final int LOOKS_TO_TRUST = 8;
+  private static final int WAITS_PER_CHECK = 256;
+
+  private final Predicate<String> scope;
+  private final AtomicInteger samples = new AtomicInteger();
+  private volatile @Nullable Tally tally;
+
+  public WaitSurvey(Predicate<String> scope) {
+    this.scope = scope;
+  }
+
+  /** Samples waits into this tally from now on; null stops that. */
+  public void sampleInto(@Nullable Tally tally) {
+    samples.set(0);
+    this.tally = tally;
+  }
+
+  /** Whether the wait that just ended on this thread was made by code in scope, directly or through a library. */
+  boolean isInScope(ThreadState thread, boolean inTarget, long nanos) {
+    Tally into = tally;
+    // The quantum grows with the number of samples, so that 100,000 waiting threads cost little more than ten.
+    long quantum = FIRST_QUANTUM_NANOS << Math.min(20, samples.get() / SAMPLES_PER_DOUBLING);
+    boolean sampled = into != null && nanos > Math.floorMod(System.nanoTime() * 0x9E3779B97F4A7C15L >>> 16, quantum);
+    // A virtual thread is a task, never a library's I/O loop.
+    boolean known = inTarget || thread.virtual;
+    boolean trusted = thread.agreeingLooks >= LOOKS_TO_TRUST && ++thread.waitsSinceLook < WAITS_PER_CHECK;
+    if (!sampled && (known || trusted)) {
+      return known || thread.waitedInScope;
+    }
+    StackTraceElement[] stack = new Throwable().getStackTrace();
+    if (sampled && into != null) {
+      samples.incrementAndGet();
+      into.addWait(stack, Math.max(nanos, quantum));
+    }
+    boolean inScope = false;
+    for (int i = stack.length - 1; i >= 0 && !inScope; i--) {
+      inScope = scope.test(stack[i].getClassName());
+    }
+    thread.agreeingLooks = inScope == thread.waitedInScope ? Math.min(LOOKS_TO_TRUST, thread.agreeingLooks + 1) : 0;
+    thread.waitedInScope = inScope;
+    thread.waitsSinceLook = 0;
+    return known || inScope;
+  }
+}
