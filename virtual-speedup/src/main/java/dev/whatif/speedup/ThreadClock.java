@@ -113,15 +113,15 @@ public final class ThreadClock {
     }
   }
 
-  /** Ends a wait that was over too soon to have blocked, if it was. Its time then counts as running. */
-  public boolean didNotWait() {
-    long now = machine.nanoTime();
-    if (now - ledger.now >= Ledger.LONG_NANOS) {
-      return false;
-    }
-    ledger.update(now, shared.delayAt(now));
+  /** Whether the current wait is too young to have blocked. */
+  public boolean justBeganWait() {
+    return machine.nanoTime() - ledger.now < Ledger.LONG_NANOS;
+  }
+
+  /** Ends a wait that did not block. Its time counts as running. */
+  public void didNotWait() {
+    ledger.update();
     ledger.show();
-    return true;
   }
 
   /**

@@ -26,7 +26,7 @@ public final class JdkAccess {
   public static void grant(Instrumentation instrumentation) throws IOException, ReflectiveOperationException {
     Set<Module> own = Set.of(JdkAccess.class.getModule());
     instrumentation.redefineModule(Object.class.getModule(), Set.of(),
-        Map.of("jdk.internal.misc", own, "jdk.internal.module", own),
+        Map.of("jdk.internal.misc", own, "jdk.internal.module", own, "jdk.internal.platform", own),
         Map.of("java.lang", own, "java.net", own, "sun.nio.ch", own), Set.of(), Map.of());
     loadManagementModule();
     enableNativeAccess();

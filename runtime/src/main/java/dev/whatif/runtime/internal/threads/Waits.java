@@ -78,7 +78,8 @@ final class Waits {
     long outside;
     if (signal != null && (kind == Kind.PARK || kind == Kind.MONITOR)) {
       outside = clock.wokenBy(signal);
-    } else if (clock.didNotWait()) {
+    } else if (clock.justBeganWait() || (signal != null && signal.at() < start)) {
+      clock.didNotWait();
       return;
     } else if (signal != null) {
       outside = clock.wokenBy(signal);
@@ -96,7 +97,7 @@ final class Waits {
   private @Nullable Signal signalFor(ThreadState thread, Kind kind, long start) {
     return switch (kind) {
       case PARK, MONITOR -> signals.since(thread.waitKey, start);
-      // A peer's notice comes just before its system call, so it may be older than the wait that it ends.
+      // Even an old notice shows that the peer is in this JVM.
       case PEER -> signals.latest(thread.waitKey);
       case SELECT -> {
         Signal wakeUp = signals.since(thread.waitKey, start);

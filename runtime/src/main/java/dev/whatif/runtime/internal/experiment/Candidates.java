@@ -1,0 +1,130 @@
+package dev.whatif.runtime.internal.experiment;
+
+import dev.whatif.analysis.Planner;
+import dev.whatif.profile.Survey;
+import dev.whatif.profile.Target;
+import dev.whatif.runtime.internal.weave.Probe;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses which targets carry probes, and keeps the planner's list in step. */
+final class Candidates {
+  private static final int MAX_PROBES = 40;
+  private static final int MIN_PROBES = 8;
+  /** New probes make the JIT start over, so only a target this large is worth a batch of its own. */
+  private static final double WORTH_A_BATCH = 0.03;
+  private static final int MAX_NAMES_IN_NOTE = 5;
+
+  private final Bench bench;
+  private final Planner planner;
+  private final Shares shares = new Shares();
+  private final Map<Target, Candidate> known = new HashMap<>();
+  private final Map<Target, Candidate> offered = new LinkedHashMap<>();
+  private Map<Target, Set<Target>> probed = Map.of();
+  private int limit = MAX_PROBES;
+
+  Candidates(Bench bench, Planner planner) {
+    this.bench = bench;
+    this.planner = planner;
+  }
+
+  void add(Survey survey) {
+    shares.add(survey);
+  }
+
+  /** Whether the surveys have found something important that the probes lack. */
+  boolean needNewProbes() {
+    for (Map.Entry<Target, Set<Target>> wanted : wanted().entrySet()) {
+      Set<Target> callbacks = probed.get(wanted.getKey());
+      boolean missing = callbacks == null ? !isNamedRun() || !wanted.getValue().isEmpty() : !callbacks.containsAll(wanted.getValue());
+      if (missing && (probed.isEmpty() || shares.of(wanted.getKey()) >= WORTH_A_BATCH)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Puts probes on the largest targets and takes them off the rest. */
+  void placeProbes() {
+    probed = wanted();
+    bench.weaver().probe(probed);
+  }
+
+  /** Halves the number of probes from now on. Returns false if there are too few for that to help. */
+  boolean backOff() {
+    if (isNamedRun() || probed.size() <= MIN_PROBES) {
+      return false;
+    }
+    limit = Math.max(MIN_PROBES, probed.size() / 2);
+    return true;
+  }
+
+  /** Offers the planner every target that can be tried now. */
+  void refresh() {
+    Map<Target, Candidate> before = new HashMap<>(offered);
+    offered.clear();
+    long now = bench.ticker().now();
+    List<Probe> probes = new ArrayList<>(bench.weaver().probes());
+    probes.sort((one, other) -> Double.compare(shares.of(other.target()), shares.of(one.target())));
+    for (Probe probe : probes) {
+      Target target = probe.target();
+      if (probe.named() || probed.containsKey(target)) {
+        Candidate candidate = known.computeIfAbsent(target, unseen -> new Candidate(probe));
+        if (now >= candidate.retryAt) {
+          offered.put(target, candidate);
+          before.remove(target);
+          planner.offer(target, shares.of(target));
+        }
+      }
+    }
+    before.keySet().forEach(planner::withdraw);
+  }
+
+  /** The targets on offer, largest first. */
+  Collection<Candidate> offered() {
+    return offered.values();
+  }
+
+  @Nullable Candidate of(Target target) {
+    return offered.get(target);
+  }
+
+  /** Sentences for the report on targets that no experiment could reach. */
+  List<String> problems() {
+    if (shares.hasSurveys() && shares.largest(1).isEmpty() && !isNamedRun()) {
+      return List.of(Problems.emptyScope(bench));
+    }
+    List<String> missed = known.values().stream()
+        .filter(candidate -> !candidate.reached && candidate.misses > 0)
+        .filter(candidate -> candidate.probe.named() || shares.of(candidate.probe.target()) >= WORTH_A_BATCH)
+        .map(candidate -> candidate.probe.target().toString())
+        .sorted().limit(MAX_NAMES_IN_NOTE).toList();
+    if (missed.isEmpty()) {
+      return List.of();
+    }
+    return List.of("Not tried, since the probe never fired: " + String.join(", ", missed) + (isNamedRun()
+        ? ". That code did not run while the experiments did."
+        : ". That code no longer ran, or it runs in a call that began before the probe went in; --target reaches that."));
+  }
+
+  private boolean isNamedRun() {
+    return !bench.options().targets().isEmpty();
+  }
+
+  private Map<Target, Set<Target>> wanted() {
+    List<Target> targets = isNamedRun()
+        ? bench.weaver().probes().stream().filter(Probe::named).map(Probe::target).toList()
+        : shares.largest(limit);
+    Map<Target, Set<Target>> wanted = new HashMap<>();
+    for (Target target : targets) {
+      wanted.put(target, bench.surveyor().tally().callbacksOf(target));
+    }
+    return wanted;
+  }
+}

@@ -1,0 +1,239 @@
+package dev.whatif.runtime.internal.experiment;
+
+import dev.whatif.analysis.Plan;
+import dev.whatif.analysis.Planner;
+import dev.whatif.profile.Experiment;
+import dev.whatif.profile.Survey;
+import dev.whatif.profile.Target;
+import dev.whatif.profile.Window;
+import dev.whatif.speedup.Trial;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** Studies a program that makes steady progress: warm-up, survey, probes, then one experiment after another. */
+public final class LiveStudy implements Study {
+  private static final long POLL_NANOS = 10 * Ticker.MILLISECOND;
+  private static final long MARK_NANOS = 80 * Ticker.MILLISECOND;
+  private static final long SURVEY_NANOS = Ticker.SECOND;
+  /** The pause between two surveys, and between two batches of probes, as a share of the run so far. */
+  private static final double SURVEY_PAUSE = 0.1;
+  private static final double BATCH_PAUSE = 0.5;
+  private static final long MAX_SURVEY_PAUSE_NANOS = 10 * Ticker.SECOND;
+  private static final double TOLERATED_PROBE_LOSS = 0.15;
+  private static final long FIRST_WATCH_NANOS = 20 * Ticker.MILLISECOND;
+  private static final int MAX_WATCH_DOUBLINGS = 7;
+  /** Windows grow with a target's experiments, so that the effect of deep queues shows in the end. */
+  private static final double STRETCH_PER_EXPERIMENT = 0.05;
+  private static final double MAX_STRETCH = 4;
+  /** What sampling and hooks are taken to cost while an experiment runs. */
+  private static final double EXPERIMENT_OVERHEAD = 0.03;
+  private static final int VERIFIED_TARGETS = 4;
+  private static final double VERIFY_SLOWDOWN = 1;
+
+  private record Step(double speedup, double slowdown) {}
+
+  private final Bench bench;
+  private final Ticker ticker;
+  private final Traffic traffic;
+  private final LoadGauge gauge;
+  private final Windows windows;
+  private final Planner planner;
+  private final Candidates candidates;
+  private final Random random;
+  private final List<String> problems = new ArrayList<>();
+
+  private double rateWithoutProbes;
+  private long nextSurveyAt;
+  private long nextBatchAt;
+  private long costNanos;
+  private int experiments;
+
+  public LiveStudy(Bench bench) {
+    this.bench = bench;
+    ticker = bench.ticker();
+    traffic = new Traffic(bench.points(), ticker);
+    gauge = new LoadGauge(bench.meters(), ticker);
+    windows = new Windows(bench, traffic, gauge);
+    planner = new Planner(bench.analysis(), bench.options().speedups(), bench.options().seed());
+    candidates = new Candidates(bench, planner);
+    random = new Random(bench.options().seed());
+  }
+
+  @Override
+  public void conduct() throws Ticker.Stopped {
+    rateWithoutProbes = warmUp(true);
+    while (!(bench.options().untilSettled() && bench.analysis().result().settled())) {
+      awaitTraffic();
+      surveyNowAndThen();
+      if (ticker.now() >= nextBatchAt && candidates.needNewProbes()) {
+        placeProbes();
+      }
+      candidates.refresh();
+      if (candidates.offered().isEmpty()) {
+        bench.disarm();
+        ticker.sleep(MARK_NANOS);
+      } else if (bench.options().verify()) {
+        verifyOne();
+      } else {
+        Plan plan = planner.next();
+        Target target = plan.target();
+        experiment(target == null ? null : candidates.of(target), plan.speedups().stream().map(s -> new Step(s, 0)).toList());
+      }
+    }
+  }
+
+  @Override
+  public List<String> conclude() {
+    if (bench.surveyor().isSurveying()) {
+      record(bench.surveyor().stop());
+    }
+    problems.addAll(Problems.ofPoints(bench));
+    problems.addAll(candidates.problems());
+    if (experiments == 0 && problems.isEmpty() && traffic.look() > 0) {
+      problems.add(String.format(Locale.ROOT, "The run was too short: it ended after %.1f s and %d visits to its progress points,"
+          + " before warm-up and one experiment were over. Run it for longer, or time a batch job with --runs.",
+          ticker.now() / (double) Ticker.SECOND, traffic.look()));
+    }
+    return problems;
+  }
+
+  private void awaitTraffic() throws Ticker.Stopped {
+    traffic.look();
+    long since = ticker.now();
+    while (traffic.gap() == 0) {
+      bench.disarm();
+      if (bench.surveyor().isSurveying()) {
+        record(bench.surveyor().stop());
+      }
+      ticker.sleep(Math.min(MARK_NANOS, POLL_NANOS + (ticker.now() - since) / 10));
+      traffic.look();
+    }
+  }
+
+  /** Waits until the rate is level, and returns it. The first survey is the end of the first warm-up. */
+  private double warmUp(boolean survey) throws Ticker.Stopped {
+    awaitTraffic();
+    WarmUp warmUp = new WarmUp();
+    gauge.beginStretch();
+    Survey earlier = null;
+    do {
+      if (survey) {
+        if (bench.surveyor().nanos() > SURVEY_NANOS) {
+          earlier = bench.surveyor().stop();
+        }
+        bench.surveyor().start();
+      }
+      warmUp.add(new WarmUp.Mark(ticker.now(), traffic.look(), bench.meters().jitNanos()));
+    } while (!warmUp.isOver() && ticker.sleep(Math.max(MARK_NANOS, traffic.gap())) >= 0);
+    gauge.endStretch();
+    if (earlier != null) {
+      record(earlier);
+    }
+    if (survey) {
+      record(bench.surveyor().stop());
+    }
+    return warmUp.rate();
+  }
+
+  /** Programs change phase, so surveys go on beside the experiments. */
+  private void surveyNowAndThen() {
+    if (bench.surveyor().nanos() >= SURVEY_NANOS) {
+      record(bench.surveyor().stop());
+      long pause = Math.min(MAX_SURVEY_PAUSE_NANOS, (long) (SURVEY_PAUSE * ticker.now()));
+      nextSurveyAt = ticker.now() + (long) (2 * random.nextDouble() * pause);
+    } else if (ticker.now() >= nextSurveyAt) {
+      bench.surveyor().start();
+    }
+  }
+
+  private void record(Survey survey) {
+    candidates.add(survey);
+    bench.journal().accept(survey);
+  }
+
+  private void placeProbes() throws Ticker.Stopped {
+    bench.disarm();
+    boolean first = nextBatchAt == 0;
+    candidates.placeProbes();
+    double loss = 1 - warmUp(false) / rateWithoutProbes;
+    if (first && loss > TOLERATED_PROBE_LOSS && candidates.backOff()) {
+      problems.add(String.format(Locale.ROOT,
+          "The program was %.0f%% slower once the probes were in, so only the larger half of the candidates was tried.", 100 * loss));
+      candidates.placeProbes();
+      warmUp(false);
+    }
+    nextBatchAt = (long) ((1 + BATCH_PAUSE) * ticker.now());
+  }
+
+  /** Really slows one of the largest targets down, and virtually undoes that. */
+  private void verifyOne() throws Ticker.Stopped {
+    List<Step> steps = new ArrayList<>(List.of(
+        new Step(0, 0), new Step(0, VERIFY_SLOWDOWN), new Step(VERIFY_SLOWDOWN / (1 + VERIFY_SLOWDOWN), VERIFY_SLOWDOWN)));
+    Collections.shuffle(steps, random);
+    long limit = bench.options().targets().isEmpty() ? VERIFIED_TARGETS : Long.MAX_VALUE;
+    experiment(candidates.offered().stream().limit(limit).min(Comparator.comparingInt(c -> c.experiments)).orElseThrow(), steps);
+  }
+
+  /** Runs and records one experiment; a placebo if there is no candidate. */
+  private void experiment(@Nullable Candidate candidate, List<Step> steps) throws Ticker.Stopped {
+    if (candidate != null && !candidate.reached && !watchFor(candidate)) {
+      return;
+    }
+    Trial trial = candidate == null ? new Trial(Trial.PLACEBO) : candidate.newTrial();
+    double stretch = candidate == null ? 1 : Math.min(MAX_STRETCH, 1 + STRETCH_PER_EXPERIMENT * candidate.experiments++);
+    Windows.Lengths lengths = windows.lengthsFor(trial, stretch);
+    long start = ticker.now();
+    long startDelay = bench.clock().delayAt(System.nanoTime());
+    bench.clock().setLoad(gauge.load());
+    bench.arm(trial, candidate == null ? 0 : candidate.probe.id());
+    List<Window> measured = new ArrayList<>();
+    for (Step step : steps) {
+      measured.add(windows.measure(trial, step.speedup(), step.slowdown(), lengths));
+    }
+    bench.clock().set(trial, 0, 0);
+    if (measured.stream().anyMatch(window -> window.isBaseline() && !window.readings().isEmpty())) {
+      experiments++;
+      bench.journal().accept(candidate == null
+          ? new Experiment(bench.run(), null, null, start, measured)
+          : new Experiment(bench.run(), candidate.probe.target(), candidate.probe.sourceFile(), start, measured));
+    }
+    long lost = bench.clock().delayAt(System.nanoTime()) - startDelay;
+    long elapsed = ticker.now() - start;
+    keepToBudget(bench.options().verify() ? elapsed : lost + (long) (EXPERIMENT_OVERHEAD * elapsed));
+  }
+
+  /** Switches a probe on, with no delays, until it has seen a whole visit. That also tells how long visits are. */
+  private boolean watchFor(Candidate candidate) throws Ticker.Stopped {
+    Trial trial = candidate.newTrial();
+    long patience = (FIRST_WATCH_NANOS + 2 * traffic.gap()) << Math.min(MAX_WATCH_DOUBLINGS, 2 * candidate.misses);
+    long start = ticker.now();
+    bench.arm(trial, candidate.probe.id());
+    while (trial.ownNanos() == 0 && ticker.now() - start < patience) {
+      ticker.sleep(Ticker.MILLISECOND + (ticker.now() - start) / 4);
+    }
+    candidate.reached = trial.ownNanos() > 0;
+    if (!candidate.reached) {
+      candidate.misses++;
+      candidate.retryAt = ticker.now() + 4L * candidate.misses * patience;
+    }
+    return candidate.reached;
+  }
+
+  /** Rests until all that experiments have cost is within {@code --max-slowdown} of the run. */
+  private void keepToBudget(long cost) throws Ticker.Stopped {
+    costNanos += cost;
+    long rest = (long) (costNanos / bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY)) - ticker.now();
+    if (rest > 0) {
+      bench.disarm();
+      if (bench.surveyor().isSurveying()) {
+        record(bench.surveyor().stop());
+      }
+      ticker.sleep(rest);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.whatif.runtime.internal.experiment;
+
+import dev.whatif.speedup.Load;
+import java.lang.reflect.Method;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Tells how scarce CPU time is. It is fed only stretches without delays, since pauses use the CPU too. */
+final class LoadGauge {
+  private static final double CROWDED_USE = 0.93;
+  /** The process's CPU clock ticks in hundredths of a second, so a verdict needs about this much time. */
+  private static final double MEMORY_NANOS = Ticker.SECOND;
+  private static final long THROTTLE_MEMORY_NANOS = 2 * Ticker.SECOND;
+
+  private final JvmMeters meters;
+  private final Ticker ticker;
+  private final int cores = Runtime.getRuntime().availableProcessors();
+  private final @Nullable Object container;
+  private final Method throttleCount;
+  private final long quotaPeriod;
+
+  private double cpuNanos;
+  private double wallNanos;
+  private long startCpu;
+  private long startTime;
+  private long throttles;
+  private long throttledUntil;
+
+  LoadGauge(JvmMeters meters, Ticker ticker) {
+    this.meters = meters;
+    this.ticker = ticker;
+    try {
+      Class<?> metrics = Class.forName("jdk.internal.platform.Metrics");
+      Object found = metrics.getMethod("systemMetrics").invoke(null);
+      boolean limited = found != null && (long) metrics.getMethod("getCpuQuota").invoke(found) > 0;
+      container = limited ? found : null;
+      throttleCount = metrics.getMethod("getCpuNumThrottled");
+      quotaPeriod = limited ? TimeUnit.MICROSECONDS.toNanos((long) metrics.getMethod("getCpuPeriod").invoke(found)) : 0;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot read the container's CPU limit", e);
+    }
+    throttles = readThrottles();
+  }
+
+  static Load of(double busyCores, int cores) {
+    return busyCores >= CROWDED_USE * cores ? Load.CROWDED : Load.SPARE;
+  }
+
+  void beginStretch() {
+    startCpu = meters.cpuNanos();
+    startTime = ticker.now();
+  }
+
+  void endStretch() {
+    long elapsed = ticker.now() - startTime;
+    double kept = Math.exp(-elapsed / MEMORY_NANOS);
+    cpuNanos = kept * cpuNanos + (meters.cpuNanos() - startCpu);
+    wallNanos = kept * wallNanos + elapsed;
+    long before = throttles;
+    throttles = readThrottles();
+    if (throttles > before) {
+      throttledUntil = ticker.now() + THROTTLE_MEMORY_NANOS;
+    }
+  }
+
+  Load load() {
+    return period() > 0 ? Load.THROTTLED : of(cpuNanos / Math.max(1, wallNanos), cores);
+  }
+
+  /** The period of a CPU quota that is stopping the program, or 0. Progress then comes in bursts of that rhythm. */
+  long period() {
+    return ticker.now() < throttledUntil ? quotaPeriod : 0;
+  }
+
+  private long readThrottles() {
+    try {
+      return container == null ? 0 : (long) throttleCount.invoke(container);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot read the container's CPU limit", e);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.whatif.runtime.internal.experiment;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** The time since the agent started, and the experimenting thread's only way to wait, so that it can be stopped at once. */
+public final class Ticker {
+  /** Unwinds the experimenting thread when the run is over. */
+  public static final class Stopped extends Exception {
+    private static final long serialVersionUID = 1;
+  }
+
+  static final long MILLISECOND = 1_000_000;
+  static final long SECOND = 1_000 * MILLISECOND;
+
+  private final long origin = System.nanoTime();
+  private final long limit;
+  private volatile boolean stopped;
+
+  /** A ticker that stops by itself after {@code limit} nanoseconds. */
+  public Ticker(long limit) {
+    this.limit = limit;
+  }
+
+  public long now() {
+    return System.nanoTime() - origin;
+  }
+
+  /** Makes the sleeper's current or next sleep throw. */
+  public void stop(Thread sleeper) {
+    stopped = true;
+    LockSupport.unpark(sleeper);
+  }
+
+  /** Whether {@link #stop} was called, as opposed to the time running out. */
+  public boolean wasStopped() {
+    return stopped;
+  }
+
+  /** Returns how much too long it slept. */
+  long sleep(long nanos) throws Stopped {
+    long end = now() + nanos;
+    while (true) {
+      long now = now();
+      if (stopped || now >= limit) {
+        throw new Stopped();
+      }
+      if (now >= end) {
+        return now - end;
+      }
+      // A program that interrupts every thread must not make this one spin.
+      boolean unused = Thread.interrupted();
+      LockSupport.parkNanos(Math.min(end, limit) - now);
+    }
+  }
+}

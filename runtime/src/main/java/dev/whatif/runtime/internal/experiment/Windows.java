@@ -1,0 +1,153 @@
+package dev.whatif.runtime.internal.experiment;
+
+import dev.whatif.profile.Reading;
+import dev.whatif.profile.Window;
+import dev.whatif.runtime.internal.points.Point;
+import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.speedup.Load;
+import dev.whatif.speedup.SharedClock;
+import dev.whatif.speedup.Trial;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Measures one window: sets the speedup, lets queues settle, then counts progress from one visit to a later one. */
+final class Windows {
+  /** Both in virtual time, in which the program lives. */
+  private static final long SETTLE_NANOS = 10 * Ticker.MILLISECOND;
+  private static final long MEASURE_NANOS = 24 * Ticker.MILLISECOND;
+  /** The target's visits, and the gaps between progress visits, that a window must hold at least. */
+  private static final int MIN_CYCLES = 4;
+  /** Threads that share a core take turns of a few milliseconds, and a window must hold many. */
+  private static final int CROWDED_STRETCH = 2;
+  private static final long POLL_NANOS = Ticker.MILLISECOND / 2;
+  private static final long MIN_PATIENCE_NANOS = 100 * Ticker.MILLISECOND;
+  /** Later than this, a wake-up of the experimenting thread shows that the machine stood still. */
+  private static final long STALL_NANOS = 10 * Ticker.MILLISECOND;
+
+  private final SharedClock clock;
+  private final Points points;
+  private final Traffic traffic;
+  private final JvmMeters meters;
+  private final LoadGauge gauge;
+  private final Ticker ticker;
+
+  private long lateNanos;
+  private long longestLatency;
+
+  Windows(Bench bench, Traffic traffic, LoadGauge gauge) {
+    clock = bench.clock();
+    points = bench.points();
+    meters = bench.meters();
+    ticker = bench.ticker();
+    this.traffic = traffic;
+    this.gauge = gauge;
+  }
+
+  /** The lengths that all windows of one experiment share. */
+  record Lengths(long settle, long measure, long period, long patience, List<Point> awaited) {}
+
+  /**
+   * Lengths for an experiment that starts now.
+   *
+   * @param stretch how much longer than the least to make them
+   */
+  Lengths lengthsFor(Trial trial, double stretch) {
+    long gap = traffic.gap();
+    long cycle = Math.max(gap, (long) trial.visitNanos());
+    double scale = stretch * (gauge.load() == Load.CROWDED ? CROWDED_STRETCH : 1);
+    long settle = Math.max((long) (scale * SETTLE_NANOS), Math.max((long) trial.visitNanos(), 2 * longestLatency));
+    long measure = Math.max((long) (scale * MEASURE_NANOS), MIN_CYCLES * cycle);
+    return new Lengths(settle, measure, gauge.period(), Math.max(MIN_PATIENCE_NANOS, 2 * measure + gauge.period()), traffic.steady());
+  }
+
+  Window measure(Trial trial, double speedup, double slowdown, Lengths lengths) throws Ticker.Stopped {
+    boolean baseline = speedup == 0 && slowdown == 0;
+    clock.set(trial, speedup, slowdown);
+    if (baseline) {
+      gauge.beginStretch();
+    }
+    pass(lengths.settle(), lengths.period());
+    lateNanos = 0;
+    long gcBefore = meters.gcNanos();
+    requestEdges(true);
+    long start = ticker.now();
+    long ownBefore = trial.ownNanos();
+    pass(lengths.measure(), lengths.period());
+    Map<Point, Point.Edge> opened = awaitEdges(lengths);
+    long own = trial.ownNanos() - ownBefore;
+    long nanos = ticker.now() - start;
+    requestEdges(false);
+    Map<Point, Point.Edge> closed = awaitEdges(lengths);
+    long gc = meters.gcNanos() - gcBefore;
+    if (baseline) {
+      gauge.endStretch();
+    }
+    long stall = lengths.period() > 0 ? 0 : Math.max(0, lateNanos - gc);
+    return new Window(speedup, slowdown, nanos, own, gc, stall, readings(opened, closed, baseline));
+  }
+
+  private List<Reading> readings(Map<Point, Point.Edge> opened, Map<Point, Point.Edge> closed, boolean baseline) {
+    List<Reading> readings = new ArrayList<>();
+    long latency = 0;
+    for (Map.Entry<Point, Point.Edge> first : opened.entrySet()) {
+      Point.Edge last = closed.get(first.getKey());
+      if (last != null && last.visits() > first.getValue().visits() && last.virtualTime() > first.getValue().virtualTime()) {
+        Reading reading = first.getKey().between(first.getValue(), last);
+        readings.add(reading);
+        latency = Math.max(latency, reading.latencyNanos() / reading.count());
+      }
+    }
+    if (baseline) {
+      longestLatency = latency;
+    }
+    return readings;
+  }
+
+  /** Lets this much virtual time pass, and a whole number of the quota's periods if there is one. */
+  private void pass(long virtualNanos, long period) throws Ticker.Stopped {
+    long start = ticker.now();
+    long startDelay = clock.delayAt(System.nanoTime());
+    long left = virtualNanos;
+    while (left > POLL_NANOS) {
+      long elapsed = ticker.now() - start;
+      // At the pace so far, so that this thread takes a core from the program as seldom as it can.
+      sleep(left == virtualNanos ? left : (long) (left * Math.min(MIN_CYCLES, elapsed / (double) (virtualNanos - left))));
+      left = virtualNanos - Math.max(1, ticker.now() - start - (clock.delayAt(System.nanoTime()) - startDelay));
+    }
+    if (period > 0) {
+      sleep(period - (ticker.now() - start) % period);
+    }
+  }
+
+  private void requestEdges(boolean opening) {
+    for (Point point : points.all()) {
+      point.requestEdge(opening);
+    }
+  }
+
+  private Map<Point, Point.Edge> awaitEdges(Lengths lengths) throws Ticker.Stopped {
+    long start = ticker.now();
+    for (Point point : lengths.awaited()) {
+      while (point.edge() == null && ticker.now() - start < lengths.patience()) {
+        sleep(POLL_NANOS + (ticker.now() - start) / 2);
+      }
+    }
+    Map<Point, Point.Edge> edges = new LinkedHashMap<>();
+    for (Point point : points.all()) {
+      Point.Edge edge = point.edge();
+      if (edge != null) {
+        edges.put(point, edge);
+      }
+    }
+    return edges;
+  }
+
+  private void sleep(long nanos) throws Ticker.Stopped {
+    long late = ticker.sleep(nanos);
+    if (late > STALL_NANOS) {
+      lateNanos += late;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.whatif.runtime.internal.lifecycle;
+
+import dev.whatif.profile.BadInputException;
+import dev.whatif.runtime.internal.survey.BackendException;
+import java.io.UncheckedIOException;
+
+/** Puts a failure into one line. */
+public final class Failures {
+  private Failures() {}
+
+  public static String describe(Throwable cause) {
+    boolean explained = cause instanceof BadInputException || cause instanceof BackendException
+        || cause instanceof UncheckedIOException || cause instanceof IllegalStateException;
+    StackTraceElement[] stack = cause.getStackTrace();
+    String text = explained && cause.getMessage() != null ? cause.getMessage() : cause + (stack.length > 0 ? " at " + stack[0] : "");
+    return text.replaceAll("\\R", " ");
+  }
+}
