@@ -111,15 +111,17 @@ final class EntryDecoder {
     Target target = null;
     long cpuNanos = 0;
     long waitNanos = 0;
+    List<Target> callbacks = List.of();
     while (nextField()) {
       switch (json.currentName()) {
         case "target" -> target = target();
         case "cpu" -> cpuNanos = number();
         case "wait" -> waitNanos = number();
+        case "callbacks" -> callbacks = list(this::target);
         default -> json.skipChildren();
       }
     }
-    return new Share(required(target, "target"), cpuNanos, waitNanos);
+    return new Share(required(target, "target"), cpuNanos, waitNanos, callbacks);
   }
 
   private Experiment experiment() throws IOException {

@@ -89,6 +89,13 @@ final class EntryEncoder {
     field("target", share.target());
     field("cpu", share.cpuNanos());
     field("wait", share.waitNanos());
+    if (!share.callbacks().isEmpty()) {
+      json.writeArrayFieldStart("callbacks");
+      for (Target callback : share.callbacks()) {
+        write(callback);
+      }
+      json.writeEndArray();
+    }
     json.writeEndObject();
   }
 

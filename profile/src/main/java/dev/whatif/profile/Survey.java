@@ -3,7 +3,7 @@ package dev.whatif.profile;
 import java.util.List;
 
 /**
- * An ordinary profile of one stretch of a run, taken while no delays were inserted. Surveys add up.
+ * An ordinary profile of one stretch of a run, less any inserted delay. Surveys add up.
  *
  * @param nanos how long the stretch lasted
  * @param cpuNanos the sampled CPU time of all the program's threads, in scope or not
@@ -13,6 +13,12 @@ public record Survey(String run, long nanos, long cpuNanos, List<Share> shares) 
    * The time, summed over threads, that a target spent itself or in out-of-scope code that it called.
    *
    * @param waitNanos time spent waiting for the outside world
+   * @param callbacks the methods in scope that it reaches through code out of scope, whose time is not its own
    */
-  public record Share(Target target, long cpuNanos, long waitNanos) {}
+  public record Share(Target target, long cpuNanos, long waitNanos, List<Target> callbacks) {
+    /** The share of a target with no callbacks. */
+    public Share(Target target, long cpuNanos, long waitNanos) {
+      this(target, cpuNanos, waitNanos, List.of());
+    }
+  }
 }

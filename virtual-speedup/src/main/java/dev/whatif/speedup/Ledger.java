@@ -67,6 +67,11 @@ final class Ledger {
     return sharedDelay - delay;
   }
 
+  /** How fast the shared delay has grown in this window so far. */
+  double meanRate() {
+    return Math.max(0, Math.min(pace.speedup, (sharedDelay - pace.startDelay) / (double) Math.max(1, now - pace.start)));
+  }
+
   /** Books the time since the last update as running. Returns the part for which the thread was off its core. */
   long update() {
     long time = machine.nanoTime();
@@ -159,11 +164,10 @@ final class Ledger {
 
   /** A quota stops the program for less time when it needs less CPU, so the delay keeps its pace while nothing runs. */
   private long keepPaceWhileThrottled(long offCore) {
-    if (offCore < THROTTLE_NANOS || shared.load() != Load.THROTTLED || pace != shared.pace() || now - pace.start < LONG_NANOS) {
+    if (offCore < THROTTLE_NANOS || shared.load() != Load.THROTTLED || pace != shared.pace()) {
       return 0;
     }
-    double rate = Math.min(pace.speedup, (sharedDelay - pace.startDelay) / (double) (now - pace.start));
-    long reached = sharedDelay + (long) (rate * offCore);
+    long reached = sharedDelay + (long) (meanRate() * offCore);
     shared.raiseTo(reached);
     return reached;
   }

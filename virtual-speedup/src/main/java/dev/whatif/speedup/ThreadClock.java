@@ -181,9 +181,11 @@ public final class ThreadClock {
     }
     ledger.hide();
     long deadline = ledger.now + MAX_PAUSE_NANOS;
+    boolean crowded = shared.load() == Load.CROWDED;
     while (owes(deadline)) {
       long start = ledger.now;
-      long asked = Math.min(ledger.debt(), deadline - start);
+      // Each rest ends in a wait for a core if those are scarce, so one must do, for the debt to come too.
+      long asked = Math.min((long) (ledger.debt() / (crowded ? 1 - ledger.meanRate() : 1)), deadline - start);
       machine.rest(asked, signals != null);
       Signal signal = signals == null ? null : signals.get();
       if (signal != null) {
@@ -193,11 +195,14 @@ public final class ThreadClock {
         break;
       }
       long now = machine.nanoTime();
-      long paid = Math.min(now - start, asked + wakeUpAllowance(TIMER_NANOS));
+      long paid = Math.min(now - start, asked + Ledger.SLACK_NANOS + wakeUpAllowance(TIMER_NANOS));
       long reached = shared.delayAt(now);
       ledger.delay += paid;
       ledger.creditUpTo(reached, (long) ((reached - ledger.sharedDelay) * (1 - paid / (double) Math.max(1, now - start))));
       ledger.skipTo(now);
+      if (crowded && paid >= asked) {
+        break;
+      }
     }
     ledger.show();
   }

@@ -123,7 +123,7 @@ final class Candidates {
         : shares.largest(limit);
     Map<Target, Set<Target>> wanted = new HashMap<>();
     for (Target target : targets) {
-      wanted.put(target, bench.surveyor().tally().callbacksOf(target));
+      wanted.put(target, shares.callbacksOf(target));
     }
     return wanted;
   }

@@ -5,14 +5,17 @@ import dev.whatif.profile.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Each target's time per unit of real time, over all surveys so far. A target cannot gain more than that. */
 final class Shares {
   private static final double MIN_SHARE = 0.005;
 
   private final Map<Target, Long> nanos = new HashMap<>();
+  private final Map<Target, Set<Target>> callbacks = new HashMap<>();
   private long surveyedNanos;
   private long cpuNanos;
 
@@ -21,6 +24,9 @@ final class Shares {
     cpuNanos += survey.cpuNanos();
     for (Survey.Share share : survey.shares()) {
       nanos.merge(share.target(), share.cpuNanos() + share.waitNanos(), Long::sum);
+      if (!share.callbacks().isEmpty()) {
+        callbacks.computeIfAbsent(share.target(), first -> new HashSet<>()).addAll(share.callbacks());
+      }
     }
   }
 
@@ -30,6 +36,10 @@ final class Shares {
 
   double of(Target target) {
     return nanos.getOrDefault(target, 0L) / (double) Math.max(1, surveyedNanos);
+  }
+
+  Set<Target> callbacksOf(Target target) {
+    return Set.copyOf(callbacks.getOrDefault(target, Set.of()));
   }
 
   double busyCores() {

@@ -161,7 +161,8 @@ public final class Tally {
   /** Returns the shares since the last call, largest first, and forgets them. */
   public synchronized Survey drain(String run, long nanos) {
     List<Survey.Share> drained = new ArrayList<>();
-    shares.forEach((target, time) -> drained.add(new Survey.Share(target, time.cpuNanos, time.waitNanos)));
+    shares.forEach((target, time) ->
+        drained.add(new Survey.Share(target, time.cpuNanos, time.waitNanos, List.copyOf(callbacks.of(target)))));
     drained.sort(Comparator.comparingLong(share -> -(share.cpuNanos() + share.waitNanos())));
     Survey survey = new Survey(run, nanos, cpuNanos, List.copyOf(drained));
     shares.clear();
