@@ -87,7 +87,7 @@ final class Ledger {
     }
     if (offCore > 0 && (!mayHaveBlocked || shared.load() != Load.SPARE)) {
       long reached = Math.max(creditable, keepPaceWhileThrottled(offCore));
-      creditUpTo(reached, (long) ((reached - sharedDelay) * (offCore / (double) elapsed)));
+      creditUpTo(reached, gainedOffCore(reached - sharedDelay, elapsed, offCore));
     }
     mayHaveBlocked = false;
     moveTo(time);
@@ -160,6 +160,17 @@ final class Ledger {
     cpuTime = machine.cpuTime();
     long gap = Math.min(elapsed, elapsed - (cpuTime - before));
     return gap < SLACK_NANOS ? 0 : gap;
+  }
+
+  /** How much of what the shared delay gained in a stretch fell into the part spent off the core. */
+  private long gainedOffCore(long gained, long elapsed, long offCore) {
+    Trial trial = pace.trial;
+    if (trial == null || !trial.hasLongVisits() || pace != shared.pace() || shared.load() != Load.CROWDED) {
+      return (long) (gained * (offCore / (double) elapsed));
+    }
+    // The thread that took the core may be the one in the target, so the rate at this moment says more than the mean.
+    long gainedOnCore = pace.isRising() ? (long) (pace.speedup * (elapsed - offCore)) : 0;
+    return Math.min(gained - gainedOnCore, (long) (pace.speedup * offCore));
   }
 
   /** A quota stops the program for less time when it needs less CPU, so the delay keeps its pace while nothing runs. */

@@ -1,10 +1,11 @@
 package dev.whatif.runtime.internal.experiment;
 
-import dev.whatif.analysis.Plan;
 import dev.whatif.analysis.Planner;
+import dev.whatif.analysis.Planner.Plan;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
+import dev.whatif.profile.Spec;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
@@ -12,6 +13,7 @@ import dev.whatif.runtime.internal.weave.Probe;
 import dev.whatif.speedup.Trial;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,8 +43,8 @@ public final class BatchStudy implements Study {
     surveys.forEach(shares::add);
     Map<Target, Set<Target>> probed = new HashMap<>();
     for (Target large : shares.largest(bench.options().targets().isEmpty() ? MAX_PROBES : Integer.MAX_VALUE)) {
-      if (bench.options().targets().isEmpty() || bench.weaver().isNamed(large)) {
-        probed.put(large, shares.callbacksOf(large));
+      for (Target candidate : candidatesAt(large, bench.options().targets())) {
+        probed.computeIfAbsent(candidate, first -> new HashSet<>()).addAll(shares.callbacksOf(large));
       }
     }
     if (probed.isEmpty()) {
@@ -69,6 +71,18 @@ public final class BatchStudy implements Study {
     origin = System.nanoTime() - Math.max(0, jvmStartUp);
   }
 
+  /** The sampled code itself or, if targets are named, those that hold it. No class is loaded yet to ask. */
+  private static List<Target> candidatesAt(Target sampled, List<Spec> named) {
+    if (named.isEmpty()) {
+      return List.of(sampled);
+    }
+    return named.stream()
+        .filter(spec -> spec.mayMatchClass(sampled.className()))
+        .filter(spec -> spec.line() > 0 ? spec.line() == sampled.line() : spec.method().equals(sampled.method()))
+        .map(spec -> new Target(sampled.className(), sampled.method(), spec.line()))
+        .toList();
+  }
+
   @Override
   public void conduct() throws Ticker.Stopped {
     while (true) {
@@ -92,14 +106,13 @@ public final class BatchStudy implements Study {
     long now = System.nanoTime();
     Reading reading = new Reading(POINT, PointKind.RUN_TIME, 1, now - origin, bench.clock().delayAt(now), 0, List.of());
     Window window = new Window(speedup, 0, now - origin, trial.ownNanos(), bench.meters().gcNanos(), 0, List.of(reading));
-    String sourceFile = null;
     for (Probe probe : bench.weaver().probes()) {
       if (probe.target().equals(target)) {
-        sourceFile = probe.sourceFile();
+        bench.journal().accept(new Experiment(bench.run(), target, probe.sourceFile(), 0, List.of(window)));
+        return List.of();
       }
     }
-    bench.journal().accept(new Experiment(bench.run(), target, sourceFile, 0, List.of(window)));
-    return List.of();
+    return List.of("A run of the batch job was not counted, since " + target + " got no probe in it.");
   }
 
   private void endSurvey() {

@@ -1,7 +1,7 @@
 package dev.whatif.runtime.internal.experiment;
 
-import dev.whatif.analysis.Plan;
 import dev.whatif.analysis.Planner;
+import dev.whatif.analysis.Planner.Plan;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
@@ -67,6 +67,7 @@ public final class LiveStudy implements Study {
   @Override
   public void conduct() throws Ticker.Stopped {
     rateWithoutProbes = warmUp(true);
+    bench.weaver().hookLoadedClasses();
     while (!(bench.options().untilSettled() && bench.analysis().result().settled())) {
       awaitTraffic();
       surveyNowAndThen();

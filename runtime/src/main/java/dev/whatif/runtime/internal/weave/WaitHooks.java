@@ -85,6 +85,7 @@ final class WaitHooks {
         if (code.method.name.equals("join") && call.name.equals("wait")) {
           addToCall(edits, i, call);
         } else if (owner.name.equals(JdkRules.VIRTUAL_THREAD) && call.name.equals("runWith")) {
+          edits.before(i, Hook.SYNC.call());
           edits.after(i, Hook.SYNC.call());
         }
       }
