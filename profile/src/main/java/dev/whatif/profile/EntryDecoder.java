@@ -112,16 +112,32 @@ final class EntryDecoder {
     long cpuNanos = 0;
     long waitNanos = 0;
     List<Target> callbacks = List.of();
+    List<Survey.Caller> callers = List.of();
     while (nextField()) {
       switch (json.currentName()) {
         case "target" -> target = target();
         case "cpu" -> cpuNanos = number();
         case "wait" -> waitNanos = number();
         case "callbacks" -> callbacks = list(this::target);
+        case "callers" -> callers = list(this::caller);
         default -> json.skipChildren();
       }
     }
-    return new Share(required(target, "target"), cpuNanos, waitNanos, callbacks);
+    return new Share(required(target, "target"), cpuNanos, waitNanos, callbacks, callers);
+  }
+
+  private Survey.Caller caller() throws IOException {
+    expect(JsonToken.START_OBJECT, "an object");
+    Target target = null;
+    long nanos = 0;
+    while (nextField()) {
+      switch (json.currentName()) {
+        case "target" -> target = target();
+        case "ns" -> nanos = number();
+        default -> json.skipChildren();
+      }
+    }
+    return new Survey.Caller(required(target, "target"), nanos);
   }
 
   private Experiment experiment() throws IOException {

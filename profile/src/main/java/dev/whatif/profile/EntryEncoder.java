@@ -96,6 +96,16 @@ final class EntryEncoder {
       }
       json.writeEndArray();
     }
+    if (!share.callers().isEmpty()) {
+      json.writeArrayFieldStart("callers");
+      for (Survey.Caller caller : share.callers()) {
+        json.writeStartObject();
+        field("target", caller.target());
+        field("ns", caller.nanos());
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    }
     json.writeEndObject();
   }
 

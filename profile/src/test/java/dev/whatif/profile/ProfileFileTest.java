@@ -23,7 +23,7 @@ class ProfileFileTest {
   private static final Note NOTE = new Note("later", "line\nfeed \u001b \"quote\"");
   static final List<Entry> ENTRIES = List.of(
       new RunStart("r", 1, "Main", "build", "17", 2, "timer", Mode.METHOD, -3, List.of("com.acme")),
-      new Survey("r", 4, 5, List.of(new Survey.Share(TARGET, 6, 7))),
+      new Survey("r", 4, 5, List.of(new Survey.Share(TARGET, 6, 7, List.of(), List.of(new Survey.Caller(TARGET, 8))))),
       new Experiment("r", TARGET, "Café.java", 8, List.of(
           new Window(0, 0, 0, 0, 0, 0, List.of()),
           new Window(0.25, 1.5, 9, 10, 11, 12, List.of(

@@ -19,11 +19,20 @@ public final class Tally {
   /** The most targets, classes or packages that are kept. */
   static final int MAX_KEYS = 20_000;
   private static final int BUSIEST_PACKAGES = 5;
+  private static final int COMMONEST_CALLERS = 3;
   private static final String HOOKS = WhatifHooks.class.getName();
 
   private static final class Time {
     long cpuNanos;
     long waitNanos;
+    final Map<Target, Long> callers = new HashMap<>();
+
+    List<Survey.Caller> commonestCallers() {
+      List<Survey.Caller> all = new ArrayList<>();
+      callers.forEach((line, nanos) -> all.add(new Survey.Caller(line, nanos)));
+      all.sort(Comparator.comparingLong(caller -> -caller.nanos()));
+      return List.copyOf(all.subList(0, Math.min(COMMONEST_CALLERS, all.size())));
+    }
   }
 
   private static final class ClassFacts {
@@ -40,6 +49,7 @@ public final class Tally {
   private final Map<String, Long> packageNanos = new HashMap<>();
   private final Callbacks callbacks = new Callbacks();
   private long cpuNanos;
+  private int callerCount;
 
   /** The scope is asked about binary class names. */
   public Tally(Predicate<String> scope, Mode mode) {
@@ -95,11 +105,17 @@ public final class Tally {
 
   private @Nullable Time charge(List<Frame> stack, long nanos) {
     Target innermost = null;
+    Target caller = null;
     int callee = -1;
     for (int i = 0; i < stack.size(); i++) {
       Frame frame = stack.get(i);
       if (!canBeTarget(frame)) {
         continue;
+      }
+      // Recursion does not tell who wanted the work done.
+      if (caller == null && innermost != null
+          && !(frame.method().equals(innermost.method()) && frame.className().equals(innermost.className()))) {
+        caller = new Target(frame.className(), frame.method(), Math.max(0, frame.line()));
       }
       if (callee < 0) {
         innermost = targetOf(frame);
@@ -113,7 +129,11 @@ public final class Tally {
       chargePackage(stack, nanos);
       return null;
     }
-    return shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
+    Time time = shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
+    if (time != null && caller != null && (time.callers.containsKey(caller) || callerCount++ < MAX_KEYS)) {
+      time.callers.merge(caller, nanos, Long::sum);
+    }
+    return time;
   }
 
   private boolean canBeTarget(Frame frame) {
@@ -161,12 +181,13 @@ public final class Tally {
   /** Returns the shares since the last call, largest first, and forgets them. */
   public synchronized Survey drain(String run, long nanos) {
     List<Survey.Share> drained = new ArrayList<>();
-    shares.forEach((target, time) ->
-        drained.add(new Survey.Share(target, time.cpuNanos, time.waitNanos, List.copyOf(callbacks.of(target)))));
+    shares.forEach((target, time) -> drained.add(
+        new Survey.Share(target, time.cpuNanos, time.waitNanos, List.copyOf(callbacks.of(target)), time.commonestCallers())));
     drained.sort(Comparator.comparingLong(share -> -(share.cpuNanos() + share.waitNanos())));
     Survey survey = new Survey(run, nanos, cpuNanos, List.copyOf(drained));
     shares.clear();
     cpuNanos = 0;
+    callerCount = 0;
     return survey;
   }
 

@@ -25,9 +25,19 @@ class TallyTest {
     tally.addCpu(List.of(SORT, TOTAL, MAIN), 5);
     tally.addCpu(List.of(new Frame("shop.Jni", "hash", Frame.NATIVE), TOTAL, MAIN), 2);
     tally.addCpu(List.of(SORT), 10);
-    assertThat(tally.drain("r", 99)).isEqualTo(
-        new Survey("r", 99, 18, List.of(new Share(TOTAL_LINE, 7, 0), new Share(new Target("shop.Main", "main", 7), 1, 0))));
+    Target main = new Target("shop.Main", "main", 7);
+    assertThat(tally.drain("r", 99)).isEqualTo(new Survey("r", 99, 18,
+        List.of(new Share(TOTAL_LINE, 7, 0, List.of(), List.of(new Survey.Caller(main, 7))), new Share(main, 1, 0))));
     assertThat(tally.drain("r", 1)).isEqualTo(new Survey("r", 1, 0, List.of()));
+  }
+
+  @Test
+  void keepsTheCommonestCallersAndLooksPastRecursion() {
+    for (int line = 1; line <= 5; line++) {
+      tally.addCpu(List.of(TOTAL, new Frame("shop.Cart", "total", 44), SORT, new Frame("shop.Main", "main", line)), line);
+    }
+    assertThat(tally.drain("r", 1).shares().get(0).callers()).extracting(caller -> caller.target() + "=" + caller.nanos())
+        .containsExactly("shop.Main:5=5", "shop.Main:4=4", "shop.Main:3=3");
   }
 
   @Test
