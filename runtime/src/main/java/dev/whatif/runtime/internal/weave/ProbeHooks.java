@@ -37,8 +37,7 @@ final class ProbeHooks {
     edits.onThrow(Hook.EXIT.call(id));
     for (Loop loop : Loop.longLivedIn(code)) {
       // A thread that came in before the probe was armed would otherwise never be seen.
-      boolean neverLeaves = inside.get(loop.head()) && !loop.contains(outside.nextSetBit(loop.head()));
-      if (neverLeaves && (line == 0 || loop.runsUntilStopped())) {
+      if (inside.get(loop.head()) && (line == 0 || (loop.isOneLine() && loop.runsUntilStopped()))) {
         edits.before(loop.head(), Hook.ENTER.call(id));
       }
     }

@@ -3,6 +3,7 @@ package dev.whatif.runtime.internal.weave;
 import dev.whatif.LatencyPoint;
 import dev.whatif.Progress;
 import dev.whatif.ThroughputPoint;
+import dev.whatif.runtime.internal.boot.WhatifHooks;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -226,6 +227,17 @@ public final class Fixtures {
       Trace.step("work"); // serve
       inScope();
       running = false;
+    }
+  }
+
+  public static void armsWhileLooping() {
+    boolean more = true;
+    running = true;
+    while (running) {
+      Trace.step("turn");
+      WhatifHooks.armed = 1;
+      running = more;
+      more = false;
     }
   }
 

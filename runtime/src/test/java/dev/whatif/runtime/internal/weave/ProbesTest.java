@@ -88,11 +88,18 @@ class ProbesTest {
     WovenProgram lines = new WovenProgram("");
     assertThat(lines.run(FIXTURES, "serve", lines.weaver.idOf(line("serve", "serve")))).contains("[work]", "callee");
     lines.weaver.probe(Map.of());
-    assertThat(lines.weaver.probes()).containsExactly(new Probe(1, line("serve", "serve"), "Fixtures.java", false, true));
+    assertThat(lines.weaver.probes()).filteredOn(probe -> probe.target().method().equals("serve"))
+        .containsExactly(new Probe(1, line("serve", "serve"), "Fixtures.java", false, true));
 
     WovenProgram methods = new WovenProgram("mode=method");
     methods.run("serve");
-    assertThat(methods.weaver.probes()).extracting(Probe::target).containsExactly(new Target(FIXTURES, "serve", 0));
+    assertThat(methods.weaver.probes()).extracting(Probe::target)
+        .containsExactly(new Target(FIXTURES, "serve", 0), new Target(FIXTURES, "armsWhileLooping", 0));
+  }
+
+  @Test
+  void aProbeThatIsArmedDuringALongLivedLoopIsEnteredOnTheNextTurn() {
+    assertThat(new WovenProgram("target=@#armsWhileLooping").run("armsWhileLooping")).containsSubsequence("turn", "[turn]");
   }
 
   @Test
