@@ -38,8 +38,8 @@ final class Demo {
   }
 
   private Opportunity profile() throws IOException, InterruptedException {
-    print("1. Profiling %s for 12 s.%n   One thread serves requests while another checks an archive.%n%n", EXAMPLE);
-    List<Setting> settings = List.of(new Setting(Option.SPEEDUPS, "0,25,50,75,90"), new Setting(Option.DURATION, "12s"),
+    print("1. Profiling %s for 16 s.%n   One thread serves requests while another checks an archive.%n%n", EXAMPLE);
+    List<Setting> settings = List.of(new Setting(Option.SPEEDUPS, "0,25,50,75,90"), new Setting(Option.DURATION, "16s"),
         new Setting(Option.OUTPUT, scratch.file("demo.jsonl").toString()));
     ProfiledRun run = new ProfiledRun(settings, JavaCommand.of(example()), scratch);
     requireSuccess(run.run(launcher, Redirect.DISCARD));
@@ -49,7 +49,7 @@ final class Demo {
     Opportunity fixable = ranked.stream().filter(opportunity -> opportunity.target().method().equals(FIXED_METHOD)).findFirst()
         .orElseThrow(() -> new IOException("No experiment on " + FIXED_METHOD + " finished. Is the machine busy?"));
     print("%n2. An ordinary profile of the same run, and whatif's prediction for each line:%n%n");
-    for (Hotspot hotspot : result.hotspots().stream().limit(3).toList()) {
+    for (Hotspot hotspot : result.hotspots().stream().filter(hotspot -> hotspot.cpuShare() >= 0.05).toList()) {
       String prediction = ranked.stream().filter(opportunity -> opportunity.target().equals(hotspot.target())).findFirst()
           .map(opportunity -> "50% faster: throughput " + predict(opportunity, 0.5)).orElse("not tried");
       print("   %3.0f%% of the CPU  line %d, %-13s %s%n", 100 * hotspot.cpuShare(), hotspot.target().line(),

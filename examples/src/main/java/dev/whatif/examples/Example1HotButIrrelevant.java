@@ -28,8 +28,8 @@ public final class Example1HotButIrrelevant {
   private final Harness harness = new Harness();
   private final MessageDigest archiveHasher = Harness.hasher();
   private final MessageDigest signer = Harness.hasher();
-  private final byte[] archive = Harness.kilobytes(256);
-  private final byte[] reply = Harness.kilobytes(48);
+  private final byte[] archive = Harness.dataFor(500);
+  private final byte[] reply = Harness.dataFor(100);
   private volatile Tally tally = new Tally();
   private volatile boolean fixed;
 

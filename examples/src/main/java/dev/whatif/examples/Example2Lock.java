@@ -17,8 +17,8 @@ import java.security.MessageDigest;
 public final class Example2Lock {
   private static final Harness HARNESS = new Harness();
   private static final Object LEDGER = new Object();
-  private static final byte[] ORDER = Harness.kilobytes(200);
-  private static final byte[] LEDGER_PAGE = Harness.kilobytes(300);
+  private static final byte[] ORDER = Harness.dataFor(400);
+  private static final byte[] LEDGER_PAGE = Harness.dataFor(600);
 
   private final MessageDigest hasher = Harness.hasher();
 

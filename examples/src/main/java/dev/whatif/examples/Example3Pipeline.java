@@ -21,8 +21,8 @@ public final class Example3Pipeline {
   private final BlockingQueue<byte[]> frames = new ArrayBlockingQueue<>(4);
   private final MessageDigest decoder = Harness.hasher();
   private final MessageDigest encoder = Harness.hasher();
-  private final byte[] packet = Harness.kilobytes(150);
-  private final byte[] frame = Harness.kilobytes(250);
+  private final byte[] packet = Harness.dataFor(300);
+  private final byte[] frame = Harness.dataFor(500);
 
   private Example3Pipeline() {}
 

@@ -24,9 +24,9 @@ public final class Example4Latency {
   private final BlockingQueue<byte[]> replies = new SynchronousQueue<>();
   private final MessageDigest client = Harness.hasher();
   private final MessageDigest server = Harness.hasher();
-  private final byte[] question = Harness.kilobytes(500);
-  private final byte[] index = Harness.kilobytes(200);
-  private final byte[] log = Harness.kilobytes(80);
+  private final byte[] question = Harness.dataFor(1000);
+  private final byte[] index = Harness.dataFor(400);
+  private final byte[] log = Harness.dataFor(160);
 
   private Example4Latency() {}
 

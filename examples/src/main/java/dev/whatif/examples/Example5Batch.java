@@ -16,9 +16,9 @@ import java.security.MessageDigest;
  */
 public final class Example5Batch {
   private static final int FILES = 400;
-  private static final byte[] RAW = Harness.kilobytes(400);
-  private static final byte[] TEXT = Harness.kilobytes(600);
-  private static final byte[] PICTURE = Harness.kilobytes(300);
+  private static final byte[] RAW = Harness.dataFor(800);
+  private static final byte[] TEXT = Harness.dataFor(1200);
+  private static final byte[] PICTURE = Harness.dataFor(600);
 
   private final MessageDigest hasher = Harness.hasher();
 

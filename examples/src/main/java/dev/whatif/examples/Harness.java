@@ -16,17 +16,18 @@ final class Harness {
     void run() throws Exception;
   }
 
-  /** Hashing stands in for real work: it needs only the CPU, for about 2 microseconds a kilobyte. */
+  /** Hashing stands in for real work: MD2 needs only the CPU, and no processor has instructions that shorten it. */
   static MessageDigest hasher() {
     try {
-      return MessageDigest.getInstance("SHA-512");
+      return MessageDigest.getInstance("MD2");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
   }
 
-  static byte[] kilobytes(int count) {
-    return new byte[count * 1024];
+  /** Data that takes roughly this long to hash. */
+  static byte[] dataFor(int microseconds) {
+    return new byte[10 * microseconds];
   }
 
   /** Repeats a step on a thread of its own until the program ends. */
