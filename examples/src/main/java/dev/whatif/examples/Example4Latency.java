@@ -26,7 +26,7 @@ public final class Example4Latency {
   private final MessageDigest server = Harness.hasher();
   private final byte[] question = Harness.dataFor(1000);
   private final byte[] index = Harness.dataFor(400);
-  private final byte[] log = Harness.dataFor(160);
+  private final byte[] log = Harness.dataFor(80);
 
   private Example4Latency() {}
 
