@@ -48,6 +48,11 @@ public final class Analysis {
     return newest.result(notes, awaited);
   }
 
+  /** The latest measurements behind one of the result's curves, up to this many for each speedup. */
+  public List<Measurement> measurements(Point point, Target target, int limit) {
+    return newest.measurements(point, target, limit);
+  }
+
   Build newest() {
     return newest;
   }

@@ -1,5 +1,7 @@
 package dev.whatif.analysis.internal;
 
+import dev.whatif.analysis.Measurement;
+import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Result;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Experiment;
@@ -105,6 +107,12 @@ public final class Build {
         runs.stream().sorted(Comparator.comparingLong(RunStart::epochMillis)).toList(), experiments,
         Stream.concat(firstNotes.stream(), notes.stream()).toList(), gcShare(), rankings().stream().map(Ranking::point).toList(),
         ordinary.hottest(HOTSPOTS), verifier.verifications(), placeboInDoubt() ? Math.min(0.9, progress) : progress);
+  }
+
+  /** The latest measurements behind a curve. */
+  public List<Measurement> measurements(Point point, Target target, int limit) {
+    PointModel model = points.get(new PointId(point.name(), point.kind()));
+    return model == null ? List.of() : model.measurements(target, limit);
   }
 
   /** What each target that has a curve still needs, over all points. */

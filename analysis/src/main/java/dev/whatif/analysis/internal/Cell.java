@@ -1,7 +1,10 @@
 package dev.whatif.analysis.internal;
 
+import dev.whatif.analysis.Measurement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Repeated observations of one gain. The latest are kept to judge outliers by; older ones are screened, then summed. */
 final class Cell {
@@ -49,6 +52,12 @@ final class Cell {
     Moments moments = older.copy();
     addTo(moments, size);
     return moments;
+  }
+
+  List<Measurement> latest(double speedup, double unit, int limit) {
+    long kept = screen();
+    return IntStream.range(Math.max(0, size - limit), size)
+        .mapToObj(i -> new Measurement(speedup, 1 - (1 - gains[i]) / unit, !has(kept, i))).toList();
   }
 
   private void retireOlderHalf() {

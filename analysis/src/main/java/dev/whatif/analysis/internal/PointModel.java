@@ -1,5 +1,6 @@
 package dev.whatif.analysis.internal;
 
+import dev.whatif.analysis.Measurement;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
 import dev.whatif.profile.Target;
@@ -119,6 +120,11 @@ final class PointModel {
 
   Series seriesOf(Target target) {
     return series.computeIfAbsent(target, key -> new Series(noise));
+  }
+
+  List<Measurement> measurements(Target target, int limit) {
+    double unit = batchBaselines.added() == 0 ? 1 : 1 - batchBaselines.moments().gain();
+    return series.containsKey(target) ? seriesOf(target).measurements(unit, limit) : List.of();
   }
 
   long batchBaselines() {

@@ -1,6 +1,7 @@
 package dev.whatif.analysis.internal;
 
 import dev.whatif.analysis.Gain;
+import dev.whatif.analysis.Measurement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,13 @@ final class Series {
   long added(double speedup) {
     Cell cell = cells.get(rounded(speedup));
     return cell == null ? 0 : cell.added();
+  }
+
+  /** {@code unit} is the baseline's cost, as a share of the cost that the gains were taken over. */
+  List<Measurement> measurements(double unit, int limit) {
+    List<Measurement> all = new ArrayList<>();
+    cells.forEach((speedup, cell) -> all.addAll(cell.latest(speedup, unit, limit)));
+    return all;
   }
 
   /** Brings the sums up to date with new observations and with the noise that outliers are judged by. */
