@@ -29,7 +29,7 @@ public final class Example1HotButIrrelevant {
   private final MessageDigest archiveHasher = Harness.hasher();
   private final MessageDigest signer = Harness.hasher();
   private final byte[] archive = Harness.dataFor(500);
-  private final byte[] reply = Harness.dataFor(100);
+  private final byte[] reply = Harness.dataFor(50);
   private volatile Tally tally = new Tally();
   private volatile boolean fixed;
 
