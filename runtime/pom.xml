@@ -99,6 +99,23 @@
                   <pattern>dev.whatif.runtime.internal.jit.DontInline</pattern>
                   <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
                 </relocation>
+                <relocation>
+                  <!-- So that JitDirectives can tell these from the program's own copies. -->
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>dev.whatif.shaded.asm</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.math3</pattern>
+                  <shadedPattern>dev.whatif.shaded.math</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson.core</pattern>
+                  <shadedPattern>dev.whatif.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>one.jfr</pattern>
+                  <shadedPattern>dev.whatif.shaded.jfr</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>

@@ -81,23 +81,29 @@ final class Ledger {
   /** The same, crediting time off the core only with shared delay up to {@code creditable}. */
   long update(long time, long creditable) {
     long elapsed = time - now;
+    long reached = shared.delayAt(time);
     long offCore = offCore(elapsed);
     if (timing) {
       earn(now, time, elapsed - offCore);
     }
     if (offCore > 0 && (!mayHaveBlocked || shared.load() != Load.SPARE)) {
-      long reached = Math.max(creditable, keepPaceWhileThrottled(offCore));
-      creditUpTo(reached, gainedOffCore(reached - sharedDelay, elapsed, offCore));
+      long limit = Math.max(creditable, keepPaceWhileThrottled(offCore));
+      creditUpTo(limit, gainedOffCore(limit - sharedDelay, elapsed, offCore));
+      reached = Math.max(reached, limit);
+      if (!mayHaveBlocked) {
+        shared.waitedForCore(offCore);
+      }
     }
     mayHaveBlocked = false;
-    moveTo(time);
+    moveTo(time, reached);
     return offCore;
   }
 
   /** Closes a stretch in which the thread did not run the program, and which the caller has booked. */
   void skipTo(long time) {
+    long reached = shared.delayAt(time);
     offCore(time - now);
-    moveTo(time);
+    moveTo(time, reached);
   }
 
   /** Books {@code own} nanoseconds of the stretch from {@code from} to {@code to} to the target. */
@@ -148,6 +154,7 @@ final class Ledger {
     }
   }
 
+  /** The system often takes the core away in this very call, so the time and the shared delay are both read before it. */
   private long offCore(long elapsed) {
     if (cpuTime == Machine.NO_CPU_CLOCK) {
       return 0;
@@ -183,7 +190,7 @@ final class Ledger {
     return reached;
   }
 
-  private void moveTo(long time) {
+  private void moveTo(long time, long reached) {
     now = time;
     Pace current = shared.pace();
     if (current != pace) {
@@ -200,6 +207,6 @@ final class Ledger {
         show();
       }
     }
-    sharedDelay = shared.delayAt(time);
+    sharedDelay = reached;
   }
 }

@@ -1,6 +1,7 @@
 package dev.whatif.speedup;
 
 import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.LongAdder;
 import org.agrona.BitUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public final class SharedClock {
   final Machine machine;
 
   private final UnsafeBuffer counters = new UnsafeBuffer(ByteBuffer.allocate(2 * BitUtil.CACHE_LINE_LENGTH));
+  private final LongAdder coreWaitNanos = new LongAdder();
   private volatile Pace pace;
   private volatile Load load = Load.SPARE;
   private volatile long clockCost = Long.MAX_VALUE;
@@ -56,6 +58,15 @@ public final class SharedClock {
   public long delayAt(long now) {
     long line = pace.lineAt(now);
     return Math.max(line, settledDelay());
+  }
+
+  /** For how long threads have been seen to wait for a core, in all. */
+  public long coreWaitNanos() {
+    return coreWaitNanos.sum();
+  }
+
+  void waitedForCore(long nanos) {
+    coreWaitNanos.add(nanos);
   }
 
   /** The greatest delay without what threads in the target have gained since they entered it. */

@@ -94,6 +94,7 @@ public final class ThreadClock {
   public void enteredMonitor(boolean settledBefore) {
     long now = machine.nanoTime();
     long released = delayBeforeWakeUp(now);
+    ledger.mayHaveBlocked = true;
     long offCore = ledger.update(now, released);
     if (settledBefore || shared.load() == Load.SPARE) {
       ledger.creditUpTo(released, settledBefore ? Long.MAX_VALUE : offCore);
@@ -274,6 +275,9 @@ public final class ThreadClock {
   private void creditWaitForCore(long now, long runnableAt, long delayThen, long usualLateness) {
     long late = now - runnableAt;
     long forCore = late - wakeUpAllowance(usualLateness);
+    if (late > usualLateness) {
+      shared.waitedForCore(late);
+    }
     if (forCore > 0) {
       long reached = shared.delayAt(now);
       ledger.creditUpTo(reached, (long) ((reached - delayThen) * (forCore / (double) late)));

@@ -9,18 +9,23 @@ public final class Trial {
 
   /** Visits at least this long are all timed; reading the clock would swamp shorter ones, so a sample of them is. */
   private static final double ALWAYS_TIMED_NANOS = 2_000;
-  private static final double NANOS_PER_TIMED_VISIT = 8_000;
+  private static final double NANOS_PER_TIMED_VISIT = 16_000;
   private static final int MAX_STRIDE = 1024;
   /** Other threads are shown the delay of visits at least this long while they last. */
   private static final double LONG_VISIT_NANOS = 8_000;
   private static final int REFRESH_EVERY = 64;
+  /** Reading the clock around a visit stops the processor from overlapping it with other work, and blurs it this much. */
+  private static final double CLOCK_BLUR_NANOS = 15;
+  private static final double BLURRED_VISIT_NANOS = 200;
 
   final int probe;
 
   private final LongAdder ownNanos = new LongAdder();
   private final LongAdder timedNanos = new LongAdder();
   private final LongAdder timedVisits = new LongAdder();
+  private final LongAdder visits = new LongAdder();
   private volatile double visitNanos;
+  private volatile double sampledNanos = Double.NaN;
   private volatile boolean waitsOutside;
 
   /** A trial of a target of which nothing is known. */
@@ -45,6 +50,28 @@ public final class Trial {
   /** The mean own time of a visit. */
   public double visitNanos() {
     return visitNanos;
+  }
+
+  /** About how many visits there have been. */
+  public long visits() {
+    return visits.sum();
+  }
+
+  /** Tells what a visit costs by a sampling profile, which is closer than the clock for the very shortest. */
+  public void setSampledCost(double nanos) {
+    sampledNanos = nanos;
+  }
+
+  double shortVisitNanos() {
+    double timed = visitNanos;
+    double sampled = sampledNanos;
+    return Double.isNaN(sampled) || timed > BLURRED_VISIT_NANOS
+        ? timed
+        : Math.max((timed - CLOCK_BLUR_NANOS) / 2, Math.min(sampled, timed + CLOCK_BLUR_NANOS));
+  }
+
+  void visited(int count) {
+    visits.add(count);
   }
 
   boolean isPlacebo() {

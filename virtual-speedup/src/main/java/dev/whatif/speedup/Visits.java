@@ -72,15 +72,20 @@ public final class Visits {
       ledger.show();
     } else {
       sampling = true;
+    }
+  }
+
+  /** Follows {@link #enter} as the last thing before the target, since a short visit is timed to the nanosecond. */
+  public void entered() {
+    if (sampling) {
       long before = ledger.machine.nanoTime();
       sampleStart = ledger.machine.nanoTime();
       clockCost = sampleStart - before;
     }
   }
 
-  /** The thread is out of the target. */
-  public void exit() {
-    long end = ledger.machine.nanoTime();
+  /** The thread left the target at this time. */
+  public void exit(long end) {
     boolean sampled = sampling;
     boolean uninterrupted = ledger.now <= sampleStart;
     sampling = false;
@@ -96,7 +101,10 @@ public final class Visits {
       if (uninterrupted && offCore == 0 && clockCost < Ledger.SLACK_NANOS) {
         current.timed(end - sampleStart - clockCost, ++timedVisits);
       }
-      ledger.earn((long) (weight * Math.min(current.visitNanos(), Ledger.LONG_NANOS)), ledger.pace.speedup);
+      ledger.earn((long) (weight * Math.min(current.shortVisitNanos(), Ledger.LONG_NANOS)), ledger.pace.speedup);
+    }
+    if (ledger.timing || sampled) {
+      current.visited(weight);
     }
     ledger.timing = false;
     serveSlowdown(current);

@@ -118,7 +118,7 @@ final class RandomProgram {
         machine.compute(nanos);
       }
       if (isTarget && !clock.visits().tryExit()) {
-        clock.visits().exit();
+        clock.visits().exit(machine.nanoTime());
       }
       if (step.lock() >= 0) {
         locks[step.lock()].release(clock);

@@ -15,12 +15,20 @@ final class Candidate {
   int misses;
   long retryAt;
   int experiments;
+  /** Visits to the target, and to progress points, while its probe was on. */
+  long visits;
+  long units;
 
   private Trial trial;
 
   Candidate(Probe probe) {
     this.probe = probe;
     trial = new Trial(probe.id());
+  }
+
+  void counted(Trial ended, long progress) {
+    visits += ended.visits();
+    units += progress;
   }
 
   Trial newTrial() {

@@ -1,20 +1,26 @@
 package dev.whatif.runtime.internal.experiment;
 
 import com.sun.management.OperatingSystemMXBean;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** Running totals that the JVM keeps, in nanoseconds. */
 public final class JvmMeters {
   private final List<GarbageCollectorMXBean> stoppingCollectors = new ArrayList<>();
-  private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+  private final Object internalThreads;
+  private final Method internalThreadTimes;
+  private final Map<String, Long> compilerNanos = new HashMap<>();
   private final OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+  private long jitNanos;
 
-  public JvmMeters() {
+  public JvmMeters() throws ReflectiveOperationException {
+    internalThreads = Class.forName("sun.management.ManagementFactoryHelper").getMethod("getHotspotThreadMBean").invoke(null);
+    internalThreadTimes = Class.forName("sun.management.HotspotThreadMBean").getMethod("getInternalThreadCpuTimes");
     for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
       // Concurrent collectors list their cycles, which stop nothing, apart from their pauses.
       if (!collector.getName().endsWith("Cycles")) {
@@ -32,8 +38,25 @@ public final class JvmMeters {
     return millis * Ticker.MILLISECOND;
   }
 
+  /** The CPU time of the JIT's threads. The public bean counts a compilation only once it is over. */
   long jitNanos() {
-    return compiler == null ? 0 : compiler.getTotalCompilationTime() * Ticker.MILLISECOND;
+    try {
+      long nanos = 0;
+      for (Map.Entry<?, ?> thread : ((Map<?, ?>) internalThreadTimes.invoke(internalThreads)).entrySet()) {
+        String name = String.valueOf(thread.getKey());
+        if (name.contains("CompilerThread")) {
+          // Idle compiler threads end, and later start again from zero.
+          long now = (Long) thread.getValue();
+          long before = compilerNanos.getOrDefault(name, 0L);
+          nanos += Math.max(0, now >= before ? now - before : now);
+          compilerNanos.put(name, now);
+        }
+      }
+      jitNanos += nanos;
+      return jitNanos;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot read the JIT's CPU time", e);
+    }
   }
 
   long cpuNanos() {

@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class LiveStudy implements Study {
   private static final long POLL_NANOS = 10 * Ticker.MILLISECOND;
   private static final long MARK_NANOS = 80 * Ticker.MILLISECOND;
-  private static final long SURVEY_NANOS = Ticker.SECOND;
+  private static final long SURVEY_NANOS = 400 * Ticker.MILLISECOND;
   /** The pause between two surveys, and between two batches of probes, as a share of the run so far. */
-  private static final double SURVEY_PAUSE = 0.1;
+  private static final double SURVEY_PAUSE = 0.25;
   private static final double BATCH_PAUSE = 0.5;
-  private static final long MAX_SURVEY_PAUSE_NANOS = 10 * Ticker.SECOND;
+  private static final long MAX_SURVEY_PAUSE_NANOS = 2 * Ticker.SECOND;
   private static final double TOLERATED_PROBE_LOSS = 0.15;
   private static final long FIRST_WATCH_NANOS = 20 * Ticker.MILLISECOND;
   private static final int MAX_WATCH_DOUBLINGS = 7;
@@ -44,11 +44,13 @@ public final class LiveStudy implements Study {
   private final Windows windows;
   private final Planner planner;
   private final Candidates candidates;
+  private final VisitCosts visitCosts = new VisitCosts();
   private final Random random;
   private final List<String> problems = new ArrayList<>();
 
   private double rateWithoutProbes;
   private long nextSurveyAt;
+  private long unitsBeforeSurvey;
   private long nextBatchAt;
   private long costNanos;
   private int experiments;
@@ -57,7 +59,7 @@ public final class LiveStudy implements Study {
     this.bench = bench;
     ticker = bench.ticker();
     traffic = new Traffic(bench.points(), ticker);
-    gauge = new LoadGauge(bench.meters(), ticker);
+    gauge = new LoadGauge(bench);
     windows = new Windows(bench, traffic, gauge);
     planner = new Planner(bench.analysis(), bench.options().speedups(), bench.options().seed());
     candidates = new Candidates(bench, planner);
@@ -66,8 +68,9 @@ public final class LiveStudy implements Study {
 
   @Override
   public void conduct() throws Ticker.Stopped {
-    rateWithoutProbes = warmUp(true);
+    awaitTraffic();
     bench.weaver().hookLoadedClasses();
+    rateWithoutProbes = warmUp(true);
     while (!(bench.options().untilSettled() && bench.analysis().result().settled())) {
       awaitTraffic();
       surveyNowAndThen();
@@ -90,9 +93,7 @@ public final class LiveStudy implements Study {
 
   @Override
   public List<String> conclude() {
-    if (bench.surveyor().isSurveying()) {
-      record(bench.surveyor().stop());
-    }
+    endSurvey();
     problems.addAll(Problems.ofPoints(bench));
     problems.addAll(candidates.problems());
     if (experiments == 0 && problems.isEmpty() && traffic.look() > 0) {
@@ -108,9 +109,7 @@ public final class LiveStudy implements Study {
     long since = ticker.now();
     while (traffic.gap() == 0) {
       bench.disarm();
-      if (bench.surveyor().isSurveying()) {
-        record(bench.surveyor().stop());
-      }
+      endSurvey();
       ticker.sleep(Math.min(MARK_NANOS, POLL_NANOS + (ticker.now() - since) / 10));
       traffic.look();
     }
@@ -144,11 +143,23 @@ public final class LiveStudy implements Study {
   /** Programs change phase, so surveys go on beside the experiments. */
   private void surveyNowAndThen() {
     if (bench.surveyor().nanos() >= SURVEY_NANOS) {
-      record(bench.surveyor().stop());
+      endSurvey();
       long pause = Math.min(MAX_SURVEY_PAUSE_NANOS, (long) (SURVEY_PAUSE * ticker.now()));
       nextSurveyAt = ticker.now() + (long) (2 * random.nextDouble() * pause);
-    } else if (ticker.now() >= nextSurveyAt) {
+    } else if (!bench.surveyor().isSurveying() && ticker.now() >= nextSurveyAt) {
+      unitsBeforeSurvey = traffic.look();
       bench.surveyor().start();
+    }
+  }
+
+  private void endSurvey() {
+    if (bench.surveyor().isSurveying()) {
+      long units = traffic.look() - unitsBeforeSurvey;
+      Survey survey = bench.surveyor().stop();
+      record(survey);
+      if (bench.surveyor().isPrecise() && unitsBeforeSurvey > 0) {
+        visitCosts.add(survey, units);
+      }
     }
   }
 
@@ -159,6 +170,7 @@ public final class LiveStudy implements Study {
 
   private void placeProbes() throws Ticker.Stopped {
     bench.disarm();
+    endSurvey();
     boolean first = nextBatchAt == 0;
     candidates.placeProbes();
     double loss = 1 - warmUp(false) / rateWithoutProbes;
@@ -188,6 +200,10 @@ public final class LiveStudy implements Study {
     Trial trial = candidate == null ? new Trial(Trial.PLACEBO) : candidate.newTrial();
     double stretch = candidate == null ? 1 : Math.min(MAX_STRETCH, 1 + STRETCH_PER_EXPERIMENT * candidate.experiments++);
     Windows.Lengths lengths = windows.lengthsFor(trial, stretch);
+    if (candidate != null) {
+      trial.setSampledCost(visitCosts.of(candidate));
+    }
+    long unitsBefore = traffic.look();
     long start = ticker.now();
     long startDelay = bench.clock().delayAt(System.nanoTime());
     bench.clock().setLoad(gauge.load());
@@ -197,6 +213,9 @@ public final class LiveStudy implements Study {
       measured.add(windows.measure(trial, step.speedup(), step.slowdown(), lengths));
     }
     bench.clock().set(trial, 0, 0);
+    if (candidate != null) {
+      candidate.counted(trial, traffic.look() - unitsBefore);
+    }
     if (measured.stream().anyMatch(window -> window.isBaseline() && !window.readings().isEmpty())) {
       experiments++;
       bench.journal().accept(candidate == null
@@ -231,9 +250,7 @@ public final class LiveStudy implements Study {
     long rest = (long) (costNanos / bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY)) - ticker.now();
     if (rest > 0) {
       bench.disarm();
-      if (bench.surveyor().isSurveying()) {
-        record(bench.surveyor().stop());
-      }
+      endSurvey();
       ticker.sleep(rest);
     }
   }

@@ -1,6 +1,7 @@
 package dev.whatif.runtime.internal.experiment;
 
 import dev.whatif.speedup.Load;
+import dev.whatif.speedup.SharedClock;
 import java.lang.reflect.Method;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -8,27 +9,33 @@ import org.jspecify.annotations.Nullable;
 /** Tells how scarce CPU time is. It is fed only stretches without delays, since pauses use the CPU too. */
 final class LoadGauge {
   private static final double CROWDED_USE = 0.93;
+  /** Threads waiting for each core, on average. */
+  private static final double CROWDED_QUEUE = 0.5;
   /** The process's CPU clock ticks in hundredths of a second, so a verdict needs about this much time. */
   private static final double MEMORY_NANOS = Ticker.SECOND;
   private static final long THROTTLE_MEMORY_NANOS = 2 * Ticker.SECOND;
 
   private final JvmMeters meters;
   private final Ticker ticker;
+  private final SharedClock clock;
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final @Nullable Object container;
   private final Method throttleCount;
   private final long quotaPeriod;
 
   private double cpuNanos;
+  private double coreWaitNanos;
   private double wallNanos;
+  private long startCoreWait;
   private long startCpu;
   private long startTime;
   private long throttles;
   private long throttledUntil;
 
-  LoadGauge(JvmMeters meters, Ticker ticker) {
-    this.meters = meters;
-    this.ticker = ticker;
+  LoadGauge(Bench bench) {
+    meters = bench.meters();
+    ticker = bench.ticker();
+    clock = bench.clock();
     try {
       Class<?> metrics = Class.forName("jdk.internal.platform.Metrics");
       Object found = metrics.getMethod("systemMetrics").invoke(null);
@@ -47,14 +54,16 @@ final class LoadGauge {
   }
 
   void beginStretch() {
-    startCpu = meters.cpuNanos();
+    startCpu = meters.cpuNanos() - meters.jitNanos();
+    startCoreWait = clock.coreWaitNanos();
     startTime = ticker.now();
   }
 
   void endStretch() {
     long elapsed = ticker.now() - startTime;
     double kept = Math.exp(-elapsed / MEMORY_NANOS);
-    cpuNanos = kept * cpuNanos + (meters.cpuNanos() - startCpu);
+    cpuNanos = kept * cpuNanos + (meters.cpuNanos() - meters.jitNanos() - startCpu);
+    coreWaitNanos = kept * coreWaitNanos + (clock.coreWaitNanos() - startCoreWait);
     wallNanos = kept * wallNanos + elapsed;
     long before = throttles;
     throttles = readThrottles();
@@ -64,7 +73,10 @@ final class LoadGauge {
   }
 
   Load load() {
-    return period() > 0 ? Load.THROTTLED : of(cpuNanos / Math.max(1, wallNanos), cores);
+    if (period() > 0) {
+      return Load.THROTTLED;
+    }
+    return coreWaitNanos > CROWDED_QUEUE * cores * wallNanos ? Load.CROWDED : of(cpuNanos / Math.max(1, wallNanos), cores);
   }
 
   /** The period of a CPU quota that is stopping the program, or 0. Progress then comes in bursts of that rhythm. */

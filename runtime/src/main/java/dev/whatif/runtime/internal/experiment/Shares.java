@@ -16,6 +16,7 @@ final class Shares {
 
   private final Map<Target, Long> nanos = new HashMap<>();
   private final Map<Target, Set<Target>> callbacks = new HashMap<>();
+  private final Map<Target, Long> wholeMethods = new HashMap<>();
   private long surveyedNanos;
   private long cpuNanos;
 
@@ -24,8 +25,12 @@ final class Shares {
     cpuNanos += survey.cpuNanos();
     for (Survey.Share share : survey.shares()) {
       nanos.merge(share.target(), share.cpuNanos() + share.waitNanos(), Long::sum);
+      // A method can be named as a target in line mode too.
+      Target method = new Target(share.target().className(), share.target().method(), 0);
+      wholeMethods.merge(method, share.cpuNanos() + share.waitNanos(), Long::sum);
       if (!share.callbacks().isEmpty()) {
         callbacks.computeIfAbsent(share.target(), first -> new HashSet<>()).addAll(share.callbacks());
+        callbacks.computeIfAbsent(method, first -> new HashSet<>()).addAll(share.callbacks());
       }
     }
   }
@@ -35,7 +40,7 @@ final class Shares {
   }
 
   double of(Target target) {
-    return nanos.getOrDefault(target, 0L) / (double) Math.max(1, surveyedNanos);
+    return nanos.getOrDefault(target, target.isLine() ? 0 : wholeMethods.getOrDefault(target, 0L)) / (double) Math.max(1, surveyedNanos);
   }
 
   Set<Target> callbacksOf(Target target) {

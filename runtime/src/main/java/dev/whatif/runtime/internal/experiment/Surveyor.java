@@ -25,6 +25,11 @@ public final class Surveyor {
     this.clock = clock;
   }
 
+  /** Whether samples land where the time goes, even within inlined code. */
+  boolean isPrecise() {
+    return sampler.name().equals("perf");
+  }
+
   Tally tally() {
     return tally;
   }

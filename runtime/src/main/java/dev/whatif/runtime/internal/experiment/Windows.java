@@ -21,6 +21,7 @@ final class Windows {
   private static final int MIN_CYCLES = 4;
   /** Threads that share a core take turns of a few milliseconds, and a window must hold many. */
   private static final int CROWDED_STRETCH = 2;
+  private static final int MAX_RETAKES = 2;
   private static final long POLL_NANOS = Ticker.MILLISECOND / 2;
   private static final long MIN_PATIENCE_NANOS = 100 * Ticker.MILLISECOND;
   /** Later than this, a wake-up of the experimenting thread shows that the machine stood still. */
@@ -33,6 +34,9 @@ final class Windows {
   private final LoadGauge gauge;
   private final Ticker ticker;
 
+  private final Disturbance pauses = new Disturbance();
+  private final Disturbance compiling = new Disturbance();
+  private final Disturbance coreWaits = new Disturbance();
   private long lateNanos;
   private long longestLatency;
 
@@ -63,13 +67,27 @@ final class Windows {
   }
 
   Window measure(Trial trial, double speedup, double slowdown, Lengths lengths) throws Ticker.Stopped {
-    boolean baseline = speedup == 0 && slowdown == 0;
     clock.set(trial, speedup, slowdown);
+    pass(lengths.settle(), lengths.period());
+    Take best = take(trial, speedup, slowdown, lengths);
+    for (int retakes = 0; retakes < MAX_RETAKES && best.disturbance() > 0; retakes++) {
+      Take again = take(trial, speedup, slowdown, lengths);
+      best = again.disturbance() < best.disturbance() ? again : best;
+    }
+    return best.window();
+  }
+
+  /** A window, and how unusually disturbed it was. That is judged by causes, never by the progress that it saw. */
+  private record Take(Window window, double disturbance) {}
+
+  private Take take(Trial trial, double speedup, double slowdown, Lengths lengths) throws Ticker.Stopped {
+    boolean baseline = speedup == 0 && slowdown == 0;
     if (baseline) {
       gauge.beginStretch();
     }
-    pass(lengths.settle(), lengths.period());
     lateNanos = 0;
+    long jitBefore = meters.jitNanos();
+    long coreWaitBefore = clock.coreWaitNanos();
     long gcBefore = meters.gcNanos();
     requestEdges(true);
     long start = ticker.now();
@@ -85,7 +103,10 @@ final class Windows {
       gauge.endStretch();
     }
     long stall = lengths.period() > 0 ? 0 : Math.max(0, lateNanos - gc);
-    return new Window(speedup, slowdown, nanos, own, gc, stall, readings(opened, closed, baseline));
+    double disturbance = pauses.excess((gc + stall) / (double) nanos)
+        + compiling.excess((meters.jitNanos() - jitBefore) / (double) nanos)
+        + coreWaits.excess((clock.coreWaitNanos() - coreWaitBefore) / (double) nanos);
+    return new Take(new Window(speedup, slowdown, nanos, own, gc, stall, readings(opened, closed, baseline)), disturbance);
   }
 
   private List<Reading> readings(Map<Point, Point.Edge> opened, Map<Point, Point.Edge> closed, boolean baseline) {

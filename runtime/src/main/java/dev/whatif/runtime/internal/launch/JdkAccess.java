@@ -1,10 +1,12 @@
 package dev.whatif.runtime.internal.launch;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
 import java.lang.module.ModuleDescriptor;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URI;
@@ -29,6 +31,10 @@ public final class JdkAccess {
         Map.of("jdk.internal.misc", own, "jdk.internal.module", own, "jdk.internal.platform", own),
         Map.of("java.lang", own, "java.net", own, "sun.nio.ch", own), Set.of(), Map.of());
     loadManagementModule();
+    instrumentation.redefineModule(ManagementFactory.class.getModule(), Set.of(), Map.of("sun.management", own), Map.of(),
+        Set.of(), Map.of());
+    instrumentation.redefineModule(HotSpotDiagnosticMXBean.class.getModule(), Set.of(), Map.of(),
+        Map.of("com.sun.management.internal", own), Set.of(), Map.of());
     enableNativeAccess();
     defineHooks();
   }

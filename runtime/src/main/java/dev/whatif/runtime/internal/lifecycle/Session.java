@@ -17,6 +17,7 @@ import dev.whatif.runtime.internal.experiment.LiveStudy;
 import dev.whatif.runtime.internal.experiment.Study;
 import dev.whatif.runtime.internal.experiment.Surveyor;
 import dev.whatif.runtime.internal.experiment.Ticker;
+import dev.whatif.runtime.internal.launch.JitDirectives;
 import dev.whatif.runtime.internal.points.Points;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
@@ -123,7 +124,7 @@ public final class Session {
     }
   }
 
-  private void profile(ProfileWriter writer) throws IOException {
+  private void profile(ProfileWriter writer) throws IOException, ReflectiveOperationException {
     try (Sampler sampler = Samplers.open(options.backend(), AgentThread::is, virtualThreads::recent)) {
       Analysis analysis = new Analysis();
       Tally tally = new Tally(scope::contains, options.mode());
@@ -155,6 +156,7 @@ public final class Session {
 
   private List<String> study(Bench bench, List<Survey> earlier) {
     if (!ticker.wasStopped()) {
+      JitDirectives.apply();
       weaver.hookLoadedClasses();
       SelfTest.run(listener);
     }

@@ -6,10 +6,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** A temporary folder, for its owner alone, that holds one file until something has opened it. */
-final class PrivateFolder implements AutoCloseable {
+public final class PrivateFolder implements AutoCloseable {
   private final Path file;
 
-  PrivateFolder(String fileName) throws IOException {
+  public PrivateFolder(String fileName) throws IOException {
     String temp = System.getProperty("java.io.tmpdir");
     // async-profiler's commands cannot quote these characters.
     Path parent = Path.of(temp.contains(",") || temp.contains("%") ? "/tmp" : temp).toAbsolutePath();
@@ -19,7 +19,7 @@ final class PrivateFolder implements AutoCloseable {
     file = folder.resolve(fileName);
   }
 
-  Path file() {
+  public Path file() {
     return file;
   }
 

@@ -101,6 +101,9 @@ public final class Listener implements WhatifListener {
     Visits visits = thread.visits;
     if (visits == null || thread.busy || !visits.tryEnter(probe)) {
       guarded(thread, Event.ENTER, null, probe);
+      if (thread.visits != null && !thread.busy) {
+        thread.visits.entered();
+      }
     }
   }
 
@@ -109,7 +112,7 @@ public final class Listener implements WhatifListener {
     ThreadState thread = states.get();
     Visits visits = thread.visits;
     if (visits != null && !thread.busy && !visits.tryExit()) {
-      guarded(thread, Event.EXIT, null, 0);
+      guarded(thread, Event.EXIT, null, System.nanoTime());
     }
   }
 
@@ -289,7 +292,7 @@ public final class Listener implements WhatifListener {
         }
       }
       case ENTER -> clock.visits().enter((int) value);
-      case EXIT -> clock.visits().exit();
+      case EXIT -> clock.visits().exit(value);
       default -> {
         return progress(thread, clock, event, (Point) subject, value);
       }
