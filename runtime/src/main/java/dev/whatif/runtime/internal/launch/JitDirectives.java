@@ -36,9 +36,9 @@ public final class JitDirectives {
       Method execute = commands.getDeclaredMethod("executeDiagnosticCommand", String.class);
       instance.setAccessible(true);
       execute.setAccessible(true);
-      System.err.println(execute.invoke(instance.invoke(null), "Compiler.directives_add \"" + file + '"'));
+      execute.invoke(instance.invoke(null), "Compiler.directives_add \"" + file + '"');
     } catch (IOException | ReflectiveOperationException | RuntimeException e) {
-      System.err.println(e);
+      // Not HotSpot, or no temporary folder.
     }
   }
 }
