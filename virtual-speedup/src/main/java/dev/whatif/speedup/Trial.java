@@ -14,8 +14,8 @@ public final class Trial {
   /** Other threads are shown the delay of visits at least this long while they last. */
   private static final double LONG_VISIT_NANOS = 8_000;
   private static final int REFRESH_EVERY = 64;
-  /** Reading the clock around a visit stops the processor from overlapping it with other work, and blurs it this much. */
-  private static final double CLOCK_BLUR_NANOS = 15;
+  /** The processor overlaps a visit with reading the clock, and no longer with other work, which blurs it this much. */
+  private static final double CLOCK_BLUR_NANOS = 30;
   private static final double BLURRED_VISIT_NANOS = 200;
 
   final int probe;

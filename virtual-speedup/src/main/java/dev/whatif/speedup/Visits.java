@@ -78,9 +78,12 @@ public final class Visits {
   /** Follows {@link #enter} as the last thing before the target, since a short visit is timed to the nanosecond. */
   public void entered() {
     if (sampling) {
+      // The pauses keep the processor from starting the target while it is still reading the clock.
       long before = ledger.machine.nanoTime();
+      Thread.onSpinWait();
       sampleStart = ledger.machine.nanoTime();
       clockCost = sampleStart - before;
+      Thread.onSpinWait();
     }
   }
 

@@ -42,7 +42,9 @@ final class Candidates {
   boolean needNewProbes() {
     for (Map.Entry<Target, Set<Target>> wanted : wanted().entrySet()) {
       Set<Target> callbacks = probed.get(wanted.getKey());
-      boolean missing = callbacks == null ? !isNamedRun() || !wanted.getValue().isEmpty() : !callbacks.containsAll(wanted.getValue());
+      boolean missing = callbacks == null
+          ? !isNamedRun() || !wanted.getValue().isEmpty()
+          : !callbacks.containsAll(wanted.getValue());
       if (missing && (probed.isEmpty() || shares.of(wanted.getKey()) >= WORTH_A_BATCH)) {
         return true;
       }

@@ -176,7 +176,8 @@ public final class LiveStudy implements Study {
     double loss = 1 - warmUp(false) / rateWithoutProbes;
     if (first && loss > TOLERATED_PROBE_LOSS && candidates.backOff()) {
       problems.add(String.format(Locale.ROOT,
-          "The program was %.0f%% slower once the probes were in, so only the larger half of the candidates was tried.", 100 * loss));
+          "The program was %.0f%% slower once the probes were in, so only the larger half of the candidates was tried.",
+          100 * loss));
       candidates.placeProbes();
       warmUp(false);
     }

@@ -40,7 +40,7 @@ final class Shares {
   }
 
   double of(Target target) {
-    return nanos.getOrDefault(target, target.isLine() ? 0 : wholeMethods.getOrDefault(target, 0L)) / (double) Math.max(1, surveyedNanos);
+    return (target.isLine() ? nanos : wholeMethods).getOrDefault(target, 0L) / (double) Math.max(1, surveyedNanos);
   }
 
   Set<Target> callbacksOf(Target target) {

@@ -48,7 +48,7 @@ public final class Ticker {
         return now - end;
       }
       // A program that interrupts every thread must not make this one spin.
-      boolean unused = Thread.interrupted();
+      Thread.interrupted();
       LockSupport.parkNanos(Math.min(end, limit) - now);
     }
   }

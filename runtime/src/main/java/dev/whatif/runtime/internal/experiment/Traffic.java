@@ -65,7 +65,8 @@ final class Traffic {
   private Map<Point, Rhythm> steadyRhythms() {
     long now = ticker.now();
     Map<Point, Rhythm> steady = new HashMap<>(rhythms);
-    steady.values().removeIf(rhythm -> rhythm.gap == 0 || now - rhythm.seenAt > Math.max(RARE_GAP_NANOS, QUIET_GAPS * rhythm.gap));
+    steady.values().removeIf(
+        rhythm -> rhythm.gap == 0 || now - rhythm.seenAt > Math.max(RARE_GAP_NANOS, QUIET_GAPS * rhythm.gap));
     long shortest = Long.MAX_VALUE / RARE_RATIO;
     for (Rhythm rhythm : steady.values()) {
       shortest = Math.min(shortest, rhythm.gap);

@@ -63,7 +63,8 @@ final class Windows {
     double scale = stretch * (gauge.load() == Load.CROWDED ? CROWDED_STRETCH : 1);
     long settle = Math.max((long) (scale * SETTLE_NANOS), Math.max((long) trial.visitNanos(), 2 * longestLatency));
     long measure = Math.max((long) (scale * MEASURE_NANOS), MIN_CYCLES * cycle);
-    return new Lengths(settle, measure, gauge.period(), Math.max(MIN_PATIENCE_NANOS, 2 * measure + gauge.period()), traffic.steady());
+    long patience = Math.max(MIN_PATIENCE_NANOS, 2 * measure + gauge.period());
+    return new Lengths(settle, measure, gauge.period(), patience, traffic.steady());
   }
 
   Window measure(Trial trial, double speedup, double slowdown, Lengths lengths) throws Ticker.Stopped {

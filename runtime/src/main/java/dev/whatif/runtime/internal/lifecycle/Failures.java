@@ -12,7 +12,8 @@ public final class Failures {
     boolean explained = cause instanceof BadInputException || cause instanceof BackendException
         || cause instanceof UncheckedIOException || cause instanceof IllegalStateException;
     StackTraceElement[] stack = cause.getStackTrace();
-    String text = explained && cause.getMessage() != null ? cause.getMessage() : cause + (stack.length > 0 ? " at " + stack[0] : "");
+    String place = stack.length > 0 ? " at " + stack[0] : "";
+    String text = explained && cause.getMessage() != null ? cause.getMessage() : cause + place;
     return text.replaceAll("\\R", " ");
   }
 }

@@ -130,8 +130,9 @@ public final class Session {
       Tally tally = new Tally(scope::contains, options.mode());
       Bench bench = new Bench(run, options, clock, points, weaver, new Surveyor(run, sampler, waitSurvey, tally, clock),
           new JvmMeters(), ticker, analysis, entry -> record(entry, writer, analysis));
-      RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(), Runtime.version().toString(),
-          Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(), options.seed(), scope.describe());
+      RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(),
+          Runtime.version().toString(), Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(),
+          options.seed(), scope.describe());
       List<Survey> earlier = options.runs() > 0 ? readEarlierRuns(facts.build(), analysis) : List.of();
       bench.journal().accept(facts);
       List<String> notes = new ArrayList<>(study(bench, earlier));

@@ -28,7 +28,8 @@ record Endpoint(int localPort, int remotePort, boolean sameHost) {
   static @Nullable Endpoint of(@Nullable Object channel) {
     if (channel instanceof SocketImpl socket) {
       InetAddress remote = (InetAddress) REMOTE_ADDRESS.get(socket);
-      return new Endpoint((int) LOCAL_PORT.get(socket), (int) REMOTE_PORT.get(socket), remote != null && remote.isLoopbackAddress());
+      boolean loopback = remote != null && remote.isLoopbackAddress();
+      return new Endpoint((int) LOCAL_PORT.get(socket), (int) REMOTE_PORT.get(socket), loopback);
     }
     if (channel instanceof Pipe.SourceChannel || channel instanceof Pipe.SinkChannel) {
       return PIPE;

@@ -32,7 +32,7 @@ public final class WaitSurvey {
     Tally into = tally;
     // The quantum grows with the number of samples, so that 100,000 waiting threads cost little more than ten.
     long quantum = FIRST_QUANTUM_NANOS << Math.min(20, samples.get() / SAMPLES_PER_DOUBLING);
-    boolean sampled = into != null && nanos > Math.floorMod(System.nanoTime() * 0x9E3779B97F4A7C15L >>> 16, quantum);
+    boolean sampled = into != null && nanos > Math.floorMod((System.nanoTime() * 0x9E3779B97F4A7C15L) >>> 16, quantum);
     // A virtual thread is a task, never a library's I/O loop.
     boolean known = inTarget || thread.virtual;
     boolean trusted = thread.agreeingLooks >= LOOKS_TO_TRUST && ++thread.waitsSinceLook < WAITS_PER_CHECK;
