@@ -3,7 +3,7 @@ package dev.whatif.profile;
 import java.util.List;
 
 /**
- * An ordinary profile of one stretch of a run, less any inserted delay. Surveys add up.
+ * An ordinary profile of one stretch of a run, taken between experiments. Surveys add up.
  *
  * @param nanos how long the stretch lasted
  * @param cpuNanos the sampled CPU time of all the program's threads, in scope or not

@@ -1,10 +1,19 @@
 package dev.whatif.runtime.internal.experiment;
 
+import dev.whatif.profile.Reading;
+import dev.whatif.profile.Window;
 import dev.whatif.runtime.internal.weave.Probe;
 import dev.whatif.speedup.Trial;
+import java.util.List;
 
 /** A probed target, and what the run has learnt about experimenting on it. */
 final class Candidate {
+  /** Windows grow with a target's experiments, so that the effect of deep queues shows in the end. */
+  private static final double STRETCH_PER_EXPERIMENT = 0.05;
+  private static final double MAX_QUEUE_STRETCH = 4;
+  private static final double MAX_CYCLE_STRETCH = 16;
+  private static final double NOTABLE_SHARE = 0.1;
+
   final Probe probe;
 
   /**
@@ -15,24 +24,54 @@ final class Candidate {
   int misses;
   long retryAt;
   int experiments;
-  /** Visits to the target, and to progress points, while its probe was on. */
-  long visits;
-  long units;
 
   private Trial trial;
+  private double cycleStretch = 1;
+  private double visits;
+  private double watchedNanos;
 
   Candidate(Probe probe) {
     this.probe = probe;
     trial = new Trial(probe.id());
   }
 
-  void counted(Trial ended, long progress) {
-    visits += ended.visits();
-    units += progress;
-  }
-
   Trial newTrial() {
     trial = trial.again();
     return trial;
+  }
+
+  /** How much longer than the least its windows should be. */
+  double stretch() {
+    return Math.max(cycleStretch, Math.min(MAX_QUEUE_STRETCH, 1 + STRETCH_PER_EXPERIMENT * experiments));
+  }
+
+  /** Lengthens windows that were too short to hold one turn of a cycle in which the target comes and goes. */
+  void adaptTo(List<Window> windows) {
+    experiments++;
+    double least = Double.POSITIVE_INFINITY;
+    double most = 0;
+    boolean notable = false;
+    for (Window window : windows) {
+      if (!window.readings().isEmpty()) {
+        Reading reading = window.readings().get(0);
+        double share = window.targetNanos() / (double) window.nanos();
+        double perUnit = share * reading.nanos() / reading.count();
+        least = Math.min(least, perUnit);
+        most = Math.max(most, perUnit);
+        notable |= share > NOTABLE_SHARE;
+      }
+    }
+    cycleStretch = notable && least < most / 2 ? Math.min(MAX_CYCLE_STRETCH, 2 * cycleStretch) : Math.max(1, 0.9 * cycleStretch);
+  }
+
+  /** Adds a stretch without delays. */
+  void sawVisits(long count, long nanos) {
+    visits += count;
+    watchedNanos += nanos;
+  }
+
+  /** Visits per nanosecond; NaN if it is not known. */
+  double visitRate() {
+    return visits == 0 ? Double.NaN : visits / watchedNanos;
   }
 }

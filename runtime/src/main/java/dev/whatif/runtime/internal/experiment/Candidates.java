@@ -88,6 +88,14 @@ final class Candidates {
     before.keySet().forEach(planner::withdraw);
   }
 
+  /**
+   * What one visit costs by the surveys; NaN while there is too little to go on. The rate is taken with the probe on, so the
+   * target keeps its share although the probe slows the program.
+   */
+  double sampledVisitNanos(Candidate candidate) {
+    return shares.cpuShareOf(candidate.probe.target()) / candidate.visitRate();
+  }
+
   /** The targets on offer, largest first. */
   Collection<Candidate> offered() {
     return offered.values();

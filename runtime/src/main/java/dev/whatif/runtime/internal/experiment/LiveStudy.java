@@ -19,19 +19,16 @@ import org.jspecify.annotations.Nullable;
 public final class LiveStudy implements Study {
   private static final long POLL_NANOS = 10 * Ticker.MILLISECOND;
   private static final long MARK_NANOS = 80 * Ticker.MILLISECOND;
-  private static final long SURVEY_NANOS = 400 * Ticker.MILLISECOND;
+  private static final long SURVEY_NANOS = 200 * Ticker.MILLISECOND;
   /** The pause between two surveys, and between two batches of probes, as a share of the run so far. */
-  private static final double SURVEY_PAUSE = 0.25;
+  private static final double SURVEY_PAUSE = 0.1;
   private static final double BATCH_PAUSE = 0.5;
-  private static final long MAX_SURVEY_PAUSE_NANOS = 2 * Ticker.SECOND;
+  private static final long MAX_SURVEY_PAUSE_NANOS = 1500 * Ticker.MILLISECOND;
   private static final double TOLERATED_PROBE_LOSS = 0.15;
   private static final long FIRST_WATCH_NANOS = 20 * Ticker.MILLISECOND;
   private static final int MAX_WATCH_DOUBLINGS = 7;
-  /** Windows grow with a target's experiments, so that the effect of deep queues shows in the end. */
-  private static final double STRETCH_PER_EXPERIMENT = 0.05;
-  private static final double MAX_STRETCH = 4;
-  /** What sampling and hooks are taken to cost while an experiment runs. */
-  private static final double EXPERIMENT_OVERHEAD = 0.03;
+  /** What sampling and hooks are taken to cost while they run. */
+  private static final double OVERHEAD = 0.03;
   private static final int VERIFIED_TARGETS = 4;
   private static final double VERIFY_SLOWDOWN = 1;
 
@@ -44,13 +41,11 @@ public final class LiveStudy implements Study {
   private final Windows windows;
   private final Planner planner;
   private final Candidates candidates;
-  private final VisitCosts visitCosts = new VisitCosts();
   private final Random random;
   private final List<String> problems = new ArrayList<>();
 
   private double rateWithoutProbes;
   private long nextSurveyAt;
-  private long unitsBeforeSurvey;
   private long nextBatchAt;
   private long costNanos;
   private int experiments;
@@ -109,7 +104,6 @@ public final class LiveStudy implements Study {
     long since = ticker.now();
     while (traffic.gap() == 0) {
       bench.disarm();
-      endSurvey();
       ticker.sleep(Math.min(MARK_NANOS, POLL_NANOS + (ticker.now() - since) / 10));
       traffic.look();
     }
@@ -123,7 +117,7 @@ public final class LiveStudy implements Study {
     Survey earlier = null;
     do {
       if (survey) {
-        if (bench.surveyor().nanos() > SURVEY_NANOS) {
+        if (bench.surveyor().nanos() > 2 * SURVEY_NANOS) {
           earlier = bench.surveyor().stop();
         }
         bench.surveyor().start();
@@ -140,26 +134,24 @@ public final class LiveStudy implements Study {
     return warmUp.rate();
   }
 
-  /** Programs change phase, so surveys go on beside the experiments. */
-  private void surveyNowAndThen() {
-    if (bench.surveyor().nanos() >= SURVEY_NANOS) {
-      endSurvey();
-      long pause = Math.min(MAX_SURVEY_PAUSE_NANOS, (long) (SURVEY_PAUSE * ticker.now()));
-      nextSurveyAt = ticker.now() + (long) (2 * random.nextDouble() * pause);
-    } else if (!bench.surveyor().isSurveying() && ticker.now() >= nextSurveyAt) {
-      unitsBeforeSurvey = traffic.look();
-      bench.surveyor().start();
+  /** Programs change phase, so surveys go on. An armed probe would take samples from its target, so none is. */
+  private void surveyNowAndThen() throws Ticker.Stopped {
+    if (ticker.now() >= nextSurveyAt) {
+      if (nextSurveyAt > 0) {
+        bench.disarm();
+        bench.surveyor().start();
+        ticker.sleep(SURVEY_NANOS);
+        endSurvey();
+        keepToBudget((long) (OVERHEAD * SURVEY_NANOS));
+      }
+      long pause = Math.min(MAX_SURVEY_PAUSE_NANOS, 2 * SURVEY_NANOS + (long) (SURVEY_PAUSE * ticker.now()));
+      nextSurveyAt = ticker.now() + (long) ((0.5 + random.nextDouble()) * pause);
     }
   }
 
   private void endSurvey() {
     if (bench.surveyor().isSurveying()) {
-      long units = traffic.look() - unitsBeforeSurvey;
-      Survey survey = bench.surveyor().stop();
-      record(survey);
-      if (bench.surveyor().isPrecise() && unitsBeforeSurvey > 0) {
-        visitCosts.add(survey, units);
-      }
+      record(bench.surveyor().stop());
     }
   }
 
@@ -170,7 +162,6 @@ public final class LiveStudy implements Study {
 
   private void placeProbes() throws Ticker.Stopped {
     bench.disarm();
-    endSurvey();
     boolean first = nextBatchAt == 0;
     candidates.placeProbes();
     double loss = 1 - warmUp(false) / rateWithoutProbes;
@@ -199,23 +190,28 @@ public final class LiveStudy implements Study {
       return;
     }
     Trial trial = candidate == null ? new Trial(Trial.PLACEBO) : candidate.newTrial();
-    double stretch = candidate == null ? 1 : Math.min(MAX_STRETCH, 1 + STRETCH_PER_EXPERIMENT * candidate.experiments++);
+    double stretch = candidate == null ? 1 : candidate.stretch();
     Windows.Lengths lengths = windows.lengthsFor(trial, stretch);
-    if (candidate != null) {
-      trial.setSampledCost(visitCosts.of(candidate));
+    if (candidate != null && bench.surveyor().isPrecise()) {
+      trial.setSampledCost(candidates.sampledVisitNanos(candidate));
     }
-    long unitsBefore = traffic.look();
     long start = ticker.now();
     long startDelay = bench.clock().delayAt(System.nanoTime());
     bench.clock().setLoad(gauge.load());
     bench.arm(trial, candidate == null ? 0 : candidate.probe.id());
     List<Window> measured = new ArrayList<>();
     for (Step step : steps) {
-      measured.add(windows.measure(trial, step.speedup(), step.slowdown(), lengths));
+      long visitsBefore = trial.visits();
+      long windowStart = ticker.now();
+      Window window = windows.measure(trial, step.speedup(), step.slowdown(), lengths);
+      measured.add(window);
+      if (candidate != null && window.isBaseline()) {
+        candidate.sawVisits(trial.visits() - visitsBefore, ticker.now() - windowStart);
+      }
     }
     bench.clock().set(trial, 0, 0);
     if (candidate != null) {
-      candidate.counted(trial, traffic.look() - unitsBefore);
+      candidate.adaptTo(measured);
     }
     if (measured.stream().anyMatch(window -> window.isBaseline() && !window.readings().isEmpty())) {
       experiments++;
@@ -225,7 +221,7 @@ public final class LiveStudy implements Study {
     }
     long lost = bench.clock().delayAt(System.nanoTime()) - startDelay;
     long elapsed = ticker.now() - start;
-    keepToBudget(bench.options().verify() ? elapsed : lost + (long) (EXPERIMENT_OVERHEAD * elapsed));
+    keepToBudget(bench.options().verify() ? elapsed : lost + (long) (OVERHEAD * elapsed));
   }
 
   /** Switches a probe on, with no delays, until it has seen a whole visit. That also tells how long visits are. */
@@ -234,10 +230,10 @@ public final class LiveStudy implements Study {
     long patience = (FIRST_WATCH_NANOS + 2 * traffic.gap()) << Math.min(MAX_WATCH_DOUBLINGS, 2 * candidate.misses);
     long start = ticker.now();
     bench.arm(trial, candidate.probe.id());
-    while (trial.ownNanos() == 0 && ticker.now() - start < patience) {
-      ticker.sleep(Ticker.MILLISECOND + (ticker.now() - start) / 4);
+    while (trial.visits() == 0 && ticker.now() - start < patience) {
+      ticker.sleep(Math.max(FIRST_WATCH_NANOS, ticker.now() - start) / 4);
     }
-    candidate.reached = trial.ownNanos() > 0;
+    candidate.reached = trial.visits() > 0;
     if (!candidate.reached) {
       candidate.misses++;
       candidate.retryAt = ticker.now() + 4L * candidate.misses * patience;
@@ -251,7 +247,6 @@ public final class LiveStudy implements Study {
     long rest = (long) (costNanos / bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY)) - ticker.now();
     if (rest > 0) {
       bench.disarm();
-      endSurvey();
       ticker.sleep(rest);
     }
   }

@@ -13,10 +13,24 @@ import java.util.Set;
 /** Each target's time per unit of real time, over all surveys so far. A target cannot gain more than that. */
 final class Shares {
   private static final double MIN_SHARE = 0.005;
+  private static final long MIN_SAMPLED_NANOS = 10 * Ticker.MILLISECOND;
 
-  private final Map<Target, Long> nanos = new HashMap<>();
-  private final Map<Target, Set<Target>> callbacks = new HashMap<>();
-  private final Map<Target, Long> wholeMethods = new HashMap<>();
+  private static final class Sum {
+    final Set<Target> callbacks = new HashSet<>();
+    long cpuNanos;
+    long waitNanos;
+
+    void add(Survey.Share share) {
+      cpuNanos += share.cpuNanos();
+      waitNanos += share.waitNanos();
+      callbacks.addAll(share.callbacks());
+    }
+  }
+
+  private final Map<Target, Sum> sampled = new HashMap<>();
+  /** A method can be named as a target in line mode too. */
+  private final Map<Target, Sum> wholeMethods = new HashMap<>();
+  private final Sum nothing = new Sum();
   private long surveyedNanos;
   private long cpuNanos;
 
@@ -24,14 +38,9 @@ final class Shares {
     surveyedNanos += survey.nanos();
     cpuNanos += survey.cpuNanos();
     for (Survey.Share share : survey.shares()) {
-      nanos.merge(share.target(), share.cpuNanos() + share.waitNanos(), Long::sum);
-      // A method can be named as a target in line mode too.
-      Target method = new Target(share.target().className(), share.target().method(), 0);
-      wholeMethods.merge(method, share.cpuNanos() + share.waitNanos(), Long::sum);
-      if (!share.callbacks().isEmpty()) {
-        callbacks.computeIfAbsent(share.target(), first -> new HashSet<>()).addAll(share.callbacks());
-        callbacks.computeIfAbsent(method, first -> new HashSet<>()).addAll(share.callbacks());
-      }
+      Target target = share.target();
+      sampled.computeIfAbsent(target, first -> new Sum()).add(share);
+      wholeMethods.computeIfAbsent(new Target(target.className(), target.method(), 0), first -> new Sum()).add(share);
     }
   }
 
@@ -40,11 +49,18 @@ final class Shares {
   }
 
   double of(Target target) {
-    return (target.isLine() ? nanos : wholeMethods).getOrDefault(target, 0L) / (double) Math.max(1, surveyedNanos);
+    Sum sum = sumOf(target);
+    return (sum.cpuNanos + sum.waitNanos) / (double) Math.max(1, surveyedNanos);
+  }
+
+  /** The part spent on the CPU; NaN with too few samples to trust. */
+  double cpuShareOf(Target target) {
+    long nanos = sumOf(target).cpuNanos;
+    return nanos < MIN_SAMPLED_NANOS ? Double.NaN : nanos / (double) surveyedNanos;
   }
 
   Set<Target> callbacksOf(Target target) {
-    return Set.copyOf(callbacks.getOrDefault(target, Set.of()));
+    return Set.copyOf(sumOf(target).callbacks);
   }
 
   double busyCores() {
@@ -53,9 +69,13 @@ final class Shares {
 
   /** Up to {@code limit} targets that are large enough to matter, largest first. */
   List<Target> largest(int limit) {
-    List<Target> targets = new ArrayList<>(nanos.keySet());
+    List<Target> targets = new ArrayList<>(sampled.keySet());
     targets.removeIf(target -> of(target) < MIN_SHARE);
     targets.sort(Comparator.comparingDouble(this::of).reversed().thenComparing(Target::toString));
     return targets.subList(0, Math.min(limit, targets.size()));
+  }
+
+  private Sum sumOf(Target target) {
+    return (target.isLine() ? sampled : wholeMethods).getOrDefault(target, nothing);
   }
 }

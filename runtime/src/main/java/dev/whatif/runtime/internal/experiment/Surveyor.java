@@ -4,7 +4,6 @@ import dev.whatif.profile.Survey;
 import dev.whatif.runtime.internal.survey.Sampler;
 import dev.whatif.runtime.internal.survey.Tally;
 import dev.whatif.runtime.internal.threads.WaitSurvey;
-import dev.whatif.speedup.SharedClock;
 
 /** Takes ordinary profiles: the backend's CPU samples and the hooks' waits together. */
 public final class Surveyor {
@@ -12,17 +11,15 @@ public final class Surveyor {
   private final Sampler sampler;
   private final WaitSurvey waits;
   private final Tally tally;
-  private final SharedClock clock;
 
   private boolean surveying;
   private long start;
 
-  public Surveyor(String run, Sampler sampler, WaitSurvey waits, Tally tally, SharedClock clock) {
+  public Surveyor(String run, Sampler sampler, WaitSurvey waits, Tally tally) {
     this.run = run;
     this.sampler = sampler;
     this.waits = waits;
     this.tally = tally;
-    this.clock = clock;
   }
 
   /** Whether samples land where the time goes, even within inlined code. */
@@ -43,13 +40,13 @@ public final class Surveyor {
       sampler.start();
       waits.sampleInto(tally);
       surveying = true;
-      start = virtualTime();
+      start = System.nanoTime();
     }
   }
 
   /** How long the current survey has lasted. */
   long nanos() {
-    return surveying ? virtualTime() - start : 0;
+    return surveying ? System.nanoTime() - start : 0;
   }
 
   Survey stop() {
@@ -58,11 +55,5 @@ public final class Surveyor {
     waits.sampleInto(null);
     sampler.stop(tally);
     return tally.drain(run, nanos);
-  }
-
-  /** Samples of pauses are dropped, so their time is too. */
-  private long virtualTime() {
-    long now = System.nanoTime();
-    return now - clock.delayAt(now);
   }
 }

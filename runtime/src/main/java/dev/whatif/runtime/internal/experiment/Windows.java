@@ -17,7 +17,7 @@ final class Windows {
   /** Both in virtual time, in which the program lives. */
   private static final long SETTLE_NANOS = 10 * Ticker.MILLISECOND;
   private static final long MEASURE_NANOS = 24 * Ticker.MILLISECOND;
-  /** The target's visits, and the gaps between progress visits, that a window must hold at least. */
+  /** The progress visits that a window should hold at least. */
   private static final int MIN_CYCLES = 4;
   /** Threads that share a core take turns of a few milliseconds, and a window must hold many. */
   private static final int CROWDED_STRETCH = 2;
@@ -59,11 +59,12 @@ final class Windows {
    */
   Lengths lengthsFor(Trial trial, double stretch) {
     long gap = traffic.gap();
-    long cycle = Math.max(gap, (long) trial.visitNanos());
+    // A window runs from visit to visit anyway, so a slow point needs no more than one.
+    long cycles = Math.max(Math.min(MIN_CYCLES * gap, MIN_PATIENCE_NANOS), (long) (2 * trial.visitNanos()));
     double scale = stretch * (gauge.load() == Load.CROWDED ? CROWDED_STRETCH : 1);
     long settle = Math.max((long) (scale * SETTLE_NANOS), Math.max((long) trial.visitNanos(), 2 * longestLatency));
-    long measure = Math.max((long) (scale * MEASURE_NANOS), MIN_CYCLES * cycle);
-    long patience = Math.max(MIN_PATIENCE_NANOS, 2 * measure + gauge.period());
+    long measure = Math.max((long) (scale * MEASURE_NANOS), cycles);
+    long patience = Math.max(MIN_PATIENCE_NANOS, 2 * Math.max(measure, MIN_CYCLES * gap) + gauge.period());
     return new Lengths(settle, measure, gauge.period(), patience, traffic.steady());
   }
 

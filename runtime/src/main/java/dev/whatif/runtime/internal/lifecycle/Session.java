@@ -128,7 +128,7 @@ public final class Session {
     try (Sampler sampler = Samplers.open(options.backend(), AgentThread::is, virtualThreads::recent)) {
       Analysis analysis = new Analysis();
       Tally tally = new Tally(scope::contains, options.mode());
-      Bench bench = new Bench(run, options, clock, points, weaver, new Surveyor(run, sampler, waitSurvey, tally, clock),
+      Bench bench = new Bench(run, options, clock, points, weaver, new Surveyor(run, sampler, waitSurvey, tally),
           new JvmMeters(), ticker, analysis, entry -> record(entry, writer, analysis));
       RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(),
           Runtime.version().toString(), Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(),
