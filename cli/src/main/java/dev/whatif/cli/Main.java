@@ -49,6 +49,7 @@ public final class Main {
     return switch (command.commandSpec().name()) {
       case "run" -> RunCommand.run(command);
       case "verify" -> RunCommand.verify(command);
+      case "suggest" -> SuggestCommand.run(command);
       case "report" -> ReportCommand.run(command);
       default -> Demo.run();
     };

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -31,6 +32,8 @@ final class Syntax {
         .addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Print the version.").build())
         .addSubcommand("run", launcher("run", "Run a Java program, experiment on it, and report."))
         .addSubcommand("report", report)
+        .addSubcommand("suggest",
+            launcher("suggest", "Watch a Java program for 10 s, and suggest progress points.", SuggestCommand.OPTIONS::contains))
         .addSubcommand("verify", launcher("verify", "Check that predictions for a program match real slowdowns."))
         .addSubcommand("demo", command("demo", "Profile an example, fix it, and compare the gain with the prediction."));
     // An @file belongs to the java launcher.
@@ -44,12 +47,16 @@ final class Syntax {
   }
 
   private static CommandSpec launcher(String name, String description) {
+    return launcher(name, description, option -> option != Option.VERIFY && option != Option.SUGGEST).addOption(source());
+  }
+
+  private static CommandSpec launcher(String name, String description, Predicate<Option> offered) {
     CommandSpec command = command(name, description);
     command.parser().stopAtPositional(true);
     command.usageMessage().customSynopsis("whatif " + name + " [OPTION]... -- java ...")
         .footer("%nA SPEC is com.acme.Cart#total, com.acme.Cart:42 or Cart.java:42.");
     for (Option option : Option.values()) {
-      if (option != Option.VERIFY) {
+      if (offered.test(option)) {
         String flag = "--" + option.key();
         OptionSpec.Builder builder = OptionSpec.builder(option == Option.OUTPUT ? new String[] {"-o", flag} : new String[] {flag})
             .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : ""));
@@ -59,7 +66,7 @@ final class Syntax {
         command.addOption(builder.build());
       }
     }
-    return command.addOption(source()).addPositional(
+    return command.addPositional(
         PositionalParamSpec.builder().arity("0..*").type(List.class).auxiliaryTypes(String.class).hidden(true).build());
   }
 

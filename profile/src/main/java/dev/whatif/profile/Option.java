@@ -18,7 +18,8 @@ public enum Option {
   RUNS("N", false, "Profile a batch job end to end, by running it N times."),
   SEED("N", false, "Fix the random choices."),
   OUTPUT("FILE", false, "The profile to create or add to. Default: whatif.jsonl."),
-  VERIFY("", false, "Check predictions against real slowdowns.");
+  VERIFY("", false, "Check predictions against real slowdowns."),
+  SUGGEST("", false, "Run no experiments, and note the methods that look like a unit of work.");
 
   private final String label;
   private final boolean repeatable;

@@ -31,6 +31,7 @@ public final class Options {
   private boolean untilSettled;
   private OptionalDouble maxSlowdown = OptionalDouble.empty();
   private boolean verify;
+  private boolean suggest;
 
   private Options(List<Setting> settings) {
     this.settings = List.copyOf(settings);
@@ -86,6 +87,7 @@ public final class Options {
       case SEED -> seed = OptionValues.seed(value);
       case OUTPUT -> output = OptionValues.file(value);
       case VERIFY -> verify = OptionValues.flag(value);
+      case SUGGEST -> suggest = OptionValues.flag(value);
     }
   }
 
@@ -160,6 +162,10 @@ public final class Options {
   /** As a fraction. */
   public OptionalDouble maxSlowdown() {
     return maxSlowdown;
+  }
+
+  public boolean suggest() {
+    return suggest;
   }
 
   public boolean verify() {

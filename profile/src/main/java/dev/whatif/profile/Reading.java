@@ -15,4 +15,10 @@ public record Reading(
     String point, PointKind kind, long count, long nanos, long delayNanos, long latencyNanos, List<Long> latencies) {
   /** The most spans that one reading keeps. */
   public static final int MAX_LATENCIES = 128;
+  /** Ends the name of a point that whatif chose by itself. */
+  public static final String GUESS = " (chosen automatically)";
+
+  public static boolean isGuess(String point) {
+    return point.endsWith(GUESS);
+  }
 }

@@ -36,6 +36,7 @@ public final class Build {
   private final Map<Target, String> sourceFiles = new HashMap<>();
   private final OrdinaryProfile ordinary = new OrdinaryProfile();
   private final Verifier verifier = new Verifier();
+  private String latestGuess = "";
   private long experiments;
   private long batchRuns;
   private double windowNanos;
@@ -77,6 +78,7 @@ public final class Build {
         ordinary.seen(target);
       }
       for (Reading reading : window.readings()) {
+        latestGuess = Reading.isGuess(reading.point()) ? reading.point() : latestGuess;
         batchRuns += reading.kind() == PointKind.RUN_TIME ? 1 : 0;
         visited.add(points.computeIfAbsent(new PointId(reading.point(), reading.kind()), id -> new PointModel(id.name, id.kind)));
       }
@@ -152,7 +154,11 @@ public final class Build {
 
   private List<Ranking> rankings() {
     if (rankings == null) {
-      rankings = points.values().stream().sorted(Comparator.comparing(PointModel::name).thenComparing(PointModel::kind))
+      // A point that whatif chose gives way to a later choice, and to any that the user marked.
+      boolean marked = points.keySet().stream().anyMatch(id -> !Reading.isGuess(id.name()));
+      rankings = points.values().stream()
+          .filter(point -> !Reading.isGuess(point.name()) || (!marked && point.name().equals(latestGuess)))
+          .sorted(Comparator.comparing(PointModel::name).thenComparing(PointModel::kind))
           .map(point -> new Ranking(point, ordinary, sourceFiles, gcShare())).toList();
     }
     return rankings;

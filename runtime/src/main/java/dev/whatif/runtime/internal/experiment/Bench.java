@@ -27,7 +27,7 @@ public record Bench(
   }
 
   /** Leaves the program alone. */
-  void disarm() {
+  public void disarm() {
     WhatifHooks.armed = 0;
     clock.idle();
     WhatifHooks.experimenting = null;

@@ -27,7 +27,7 @@ public final class Surveyor {
     return sampler.name().equals("perf");
   }
 
-  Tally tally() {
+  public Tally tally() {
     return tally;
   }
 
@@ -35,7 +35,7 @@ public final class Surveyor {
     return surveying;
   }
 
-  void start() {
+  public void start() {
     if (!surveying) {
       sampler.start();
       waits.sampleInto(tally);
@@ -49,7 +49,7 @@ public final class Surveyor {
     return surveying ? System.nanoTime() - start : 0;
   }
 
-  Survey stop() {
+  public Survey stop() {
     long nanos = nanos();
     surveying = false;
     waits.sampleInto(null);

@@ -1,6 +1,7 @@
 package dev.whatif.runtime.internal.experiment;
 
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** The time since the agent started, and the experimenting thread's only way to wait, so that it can be stopped at once. */
 public final class Ticker {
@@ -9,12 +10,13 @@ public final class Ticker {
     private static final long serialVersionUID = 1;
   }
 
-  static final long MILLISECOND = 1_000_000;
-  static final long SECOND = 1_000 * MILLISECOND;
+  public static final long MILLISECOND = 1_000_000;
+  public static final long SECOND = 1_000 * MILLISECOND;
 
   private final long origin = System.nanoTime();
   private final long limit;
   private volatile boolean stopped;
+  private BooleanSupplier abandoned = () -> false;
 
   /** A ticker that stops by itself after {@code limit} nanoseconds. */
   public Ticker(long limit) {
@@ -36,12 +38,22 @@ public final class Ticker {
     return stopped;
   }
 
+  /** Whether it was stopped, or the time has run out. */
+  public boolean isOver() {
+    return stopped || now() >= limit;
+  }
+
+  /** Makes sleeps throw whenever this holds, too. For the experimenting thread, which asks it at every sleep. */
+  public void abandonWhen(BooleanSupplier condition) {
+    abandoned = condition;
+  }
+
   /** Returns how much too long it slept. */
-  long sleep(long nanos) throws Stopped {
+  public long sleep(long nanos) throws Stopped {
     long end = now() + nanos;
     while (true) {
       long now = now();
-      if (stopped || now >= limit) {
+      if (isOver() || abandoned.getAsBoolean()) {
         throw new Stopped();
       }
       if (now >= end) {

@@ -21,6 +21,7 @@ import dev.whatif.runtime.internal.launch.JitDirectives;
 import dev.whatif.runtime.internal.points.Points;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
+import dev.whatif.runtime.internal.suggest.GuessingStudy;
 import dev.whatif.runtime.internal.survey.Sampler;
 import dev.whatif.runtime.internal.survey.Samplers;
 import dev.whatif.runtime.internal.survey.Tally;
@@ -161,7 +162,8 @@ public final class Session {
       weaver.hookLoadedClasses();
       SelfTest.run(listener);
     }
-    Study study = options.runs() > 0 ? new BatchStudy(bench, earlier) : new LiveStudy(bench);
+    Study study = options.runs() > 0 ? new BatchStudy(bench, earlier)
+        : GuessingStudy.ifNeeded(bench, scope::contains, () -> new LiveStudy(bench));
     state.compareAndSet(State.STARTING, State.ACTIVE);
     started.countDown();
     try {

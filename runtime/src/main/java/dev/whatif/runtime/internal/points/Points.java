@@ -6,10 +6,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The run's progress points, by id and by name. */
 public final class Points {
+  public static final int FIRST_GUESS = Limits.MAX_POINTS;
   private static final int MAX_NAME_LENGTH = 500;
 
   private final Map<String, Point> throughput = new ConcurrentHashMap<>();
@@ -17,16 +19,35 @@ public final class Points {
   @SuppressWarnings("VolatileArray") // Replaced, never changed.
   private volatile Point[] byId = {};
   private volatile boolean refused;
+  /** Points that whatif itself is trying out. Their ids follow all others. */
+  private volatile List<Point> guesses = List.of();
+  private volatile @Nullable Point adopted;
 
   /** The id of this point, which is added if it is new; negative past the limits. */
   public int idOf(String name, PointKind kind) {
     Point point = kind == PointKind.LATENCY ? latency(name) : throughput(name);
-    return point == null ? -1 : all().indexOf(point);
+    return point == null ? -1 : marked().indexOf(point);
   }
 
   public @Nullable Point get(int id) {
     Point[] points = byId;
-    return id >= 0 && id < points.length ? points[id] : null;
+    return id >= 0 && id < points.length ? points[id] : guess(id - FIRST_GUESS);
+  }
+
+  private @Nullable Point guess(int index) {
+    List<Point> points = guesses;
+    return index >= 0 && index < points.size() ? points.get(index) : null;
+  }
+
+  /** Replaces the guesses, whose ids count from {@link #FIRST_GUESS}. Experiments see none of them until one is adopted. */
+  public List<Point> guess(List<String> names) {
+    adopted = null;
+    guesses = names.stream().map(name -> new Point(name, PointKind.THROUGHPUT)).toList();
+    return guesses;
+  }
+
+  public void adopt(Point guess) {
+    adopted = guess;
   }
 
   public @Nullable Point throughput(@Nullable String name) {
@@ -37,7 +58,14 @@ public final class Points {
     return named(latency, name, PointKind.LATENCY);
   }
 
+  /** The points that experiments measure. */
   public List<Point> all() {
+    Point guess = adopted;
+    return guess == null ? marked() : Stream.concat(marked().stream(), Stream.of(guess)).toList();
+  }
+
+  /** The points that the options name or the code marks. */
+  public List<Point> marked() {
     return Arrays.asList(byId);
   }
 

@@ -22,6 +22,11 @@ public final class Tally {
   private static final int COMMONEST_CALLERS = 3;
   private static final String HOOKS = WhatifHooks.class.getName();
 
+  /** Sees the whole stack of each sample, under the tally's lock. */
+  public interface Observer {
+    void add(List<Frame> stack, long cpuNanos, long waitNanos);
+  }
+
   private static final class Time {
     long cpuNanos;
     long waitNanos;
@@ -48,6 +53,7 @@ public final class Tally {
   private final Map<Target, Time> shares = new HashMap<>();
   private final Map<String, Long> packageNanos = new HashMap<>();
   private final Callbacks callbacks = new Callbacks();
+  private Observer observer = (stack, cpu, wait) -> {};
   private long cpuNanos;
   private int callerCount;
 
@@ -57,12 +63,18 @@ public final class Tally {
     this.mode = mode;
   }
 
+  /** Shows later samples to this observer, in place of any other. */
+  public synchronized void showTo(Observer observer) {
+    this.observer = observer;
+  }
+
   /** Adds time on the CPU, unless whatif itself used it. */
   public synchronized void addCpu(List<Frame> stack, long nanos) {
     if (isOverhead(stack)) {
       return;
     }
     cpuNanos += nanos;
+    observer.add(stack, nanos, 0);
     Time time = charge(stack, nanos);
     if (time != null) {
       time.cpuNanos += nanos;
@@ -76,6 +88,7 @@ public final class Tally {
     while (belowHooks > 0 && !frames.get(belowHooks - 1).className().equals(HOOKS)) {
       belowHooks--;
     }
+    observer.add(frames.subList(belowHooks, frames.size()), 0, nanos);
     Time time = charge(frames.subList(belowHooks, frames.size()), nanos);
     if (time != null) {
       time.waitNanos += nanos;

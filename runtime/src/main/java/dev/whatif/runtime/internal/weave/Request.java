@@ -36,7 +36,7 @@ final class Request {
   private boolean classSeen;
   private boolean matched;
 
-  private Request(Spec spec, Role role, int point) {
+  Request(Spec spec, Role role, int point) {
     this.spec = spec;
     this.role = role;
     this.point = point;

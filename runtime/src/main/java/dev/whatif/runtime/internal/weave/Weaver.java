@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.weave;
 
 import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Spec;
 import dev.whatif.profile.Target;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ public final class Weaver implements ClassFileTransformer {
   private final Set<String> seenInJdk = ConcurrentHashMap.newKeySet();
   /** Other classes that were there before this transformer, such as another agent's. */
   private final Set<Class<?>> early = ConcurrentHashMap.newKeySet();
+  private final List<Request> guesses = new CopyOnWriteArrayList<>();
 
   /**
    * Asks {@code pointIds} for the points of the options at once, and for annotated ones as their classes load.
@@ -43,7 +46,7 @@ public final class Weaver implements ClassFileTransformer {
   public Weaver(
       Instrumentation instrumentation, Options options, Predicate<String> scope, ToIntBiFunction<String, PointKind> pointIds) {
     this.instrumentation = instrumentation;
-    List<Request> requests = Request.allOf(options, pointIds);
+    List<Request> requests = new CopyOnWriteArrayList<>(Request.allOf(options, pointIds));
     context = new ClassWeaver.Context(options, scope, pointIds, requests, new ProbeTable(), new Problems());
   }
 
@@ -119,6 +122,25 @@ public final class Weaver implements ClassFileTransformer {
     retransform(batch);
   }
 
+  /** Counts the returns of these methods at consecutive point ids, in place of those of the last call. */
+  public synchronized void guess(List<Spec> methods, int firstPoint) {
+    List<Spec> changed = new ArrayList<>(methods);
+    guesses.forEach(request -> changed.add(request.spec));
+    context.requests().removeAll(guesses);
+    guesses.clear();
+    for (Spec method : methods) {
+      guesses.add(new Request(method, Request.Role.VISIT, firstPoint + guesses.size()));
+    }
+    context.requests().addAll(guesses);
+    List<Class<?>> batch = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (changed.stream().anyMatch(method -> method.mayMatchClass(type.getName())) && isChangeable(type)) {
+        batch.add(type);
+      }
+    }
+    retransform(batch);
+  }
+
   /** The JVM takes all of a batch or none of it, so a refused batch is halved until the culprit is alone. */
   private void retransform(List<Class<?>> batch) {
     if (batch.isEmpty()) {
@@ -168,7 +190,7 @@ public final class Weaver implements ClassFileTransformer {
     }
     Set<String> sentences = new LinkedHashSet<>();
     for (Request request : context.requests()) {
-      String problem = request.problem(loaded);
+      String problem = guesses.contains(request) ? null : request.problem(loaded);
       if (problem != null) {
         sentences.add(problem);
       }

@@ -1,0 +1,47 @@
+package dev.whatif.cli;
+
+import static dev.whatif.profile.BadInputException.printable;
+
+import dev.whatif.profile.Option;
+import dev.whatif.profile.Option.Setting;
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.io.Writer;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.ParseResult;
+
+/** {@code whatif suggest}. The options follow the program's own standard output, and all else goes to standard error. */
+final class SuggestCommand {
+  static final Set<Option> OPTIONS = Set.of(Option.SCOPE, Option.EXCLUDE, Option.BACKEND, Option.DURATION);
+
+  private SuggestCommand() {}
+
+  static int run(ParseResult command) throws IOException, InterruptedException {
+    List<Setting> settings = Syntax.settings(command);
+    JavaCommand java = JavaCommand.of(command.matchedPositionalValue(0, List.<String>of()));
+    if (!command.hasMatchedOption("--duration")) {
+      settings.add(new Setting(Option.DURATION, "10s"));
+    }
+    settings.add(new Setting(Option.SUGGEST, "true"));
+    try (Scratch scratch = new Scratch()) {
+      settings.add(new Setting(Option.OUTPUT, scratch.file("suggest.jsonl").toString()));
+      ProfiledRun run = new ProfiledRun(settings, java, scratch);
+      int status = run.run(Launcher.takingOverSignals(), Redirect.INHERIT);
+      List<String> notes = run.findings().result().notes();
+      if (notes.isEmpty() && run.hasFindings()) {
+        Terminal.say("The program was killed or halted before the agent could write its suggestions.");
+      }
+      Writer out = Terminal.writer(FileDescriptor.out);
+      for (String note : notes) {
+        if (note.startsWith("--")) {
+          out.append(printable(note)).append('\n').flush();
+        } else {
+          Terminal.say(note);
+        }
+      }
+      return status;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.whatif.runtime.internal.suggest;
+
+import dev.whatif.profile.Target;
+import org.jspecify.annotations.Nullable;
+
+/** The sampled time under one method, callees included, and how it was called. */
+final class Usage {
+  /** Waiting is weak evidence of work: an idle thread does nothing else. */
+  private static final double WAIT_WEIGHT = 0.1;
+
+  long cpuNanos;
+  long waitNanos;
+  /** The part of both that a timer or a scheduled executor started. */
+  long scheduledNanos;
+  /** The fewest frames seen outside it. */
+  int depth = Integer.MAX_VALUE;
+  /** Whether it is in scope, or called straight from there. */
+  boolean nearScope;
+  boolean readsNettyMessages;
+  /** The outermost method outside the JDK on the stack where it was first seen. Methods that share it share a job. */
+  @Nullable Target root;
+  /** Keeps a recursive method from counting one sample twice. */
+  long lastSample;
+
+  double weight() {
+    return cpuNanos + WAIT_WEIGHT * waitNanos;
+  }
+
+  long nanos() {
+    return cpuNanos + waitNanos;
+  }
+}
