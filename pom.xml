@@ -183,6 +183,18 @@
   </build>
   <profiles>
     <profile>
+      <!-- -Dquick leaves the benchmarks out, unless -Pbenchmarks asks for them. -->
+      <id>benchmarks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The linter and the type checker. -Dquick leaves them out. -->
       <id>checks</id>
       <activation>
@@ -203,7 +215,7 @@
                     <arg>-Xlint:all,-processing</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.whatif</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.whatif</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -25,11 +25,12 @@ class ModuleDependenciesTest {
       "runtime", List.of("progress-points", "virtual-speedup", "profile", "analysis"),
       "agent", List.of("runtime"),
       "examples", List.of("progress-points"),
+      "benchmarks", List.of("progress-points", "analysis", "profile"),
       "cli", List.of("report", "analysis", "profile", "agent"));
 
   @Test
   void modulesDependOnlyOnThoseAllowed() throws Exception {
-    List<String> modules = query(".", "/project/modules/module");
+    List<String> modules = query(".", "//modules/module");
     assertThat(modules).containsAll(ALLOWED.keySet());
     for (String module : ALLOWED.keySet()) {
       assertThat(query(module, DEPENDENCIES + "[groupId='dev.whatif']/artifactId")).as(module)

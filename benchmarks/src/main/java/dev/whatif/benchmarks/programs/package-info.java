@@ -1,0 +1,5 @@
+/** The programs that the benchmarks profile. */
+@NullMarked
+package dev.whatif.benchmarks.programs;
+
+import org.jspecify.annotations.NullMarked;
