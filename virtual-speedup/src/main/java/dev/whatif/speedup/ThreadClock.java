@@ -202,6 +202,8 @@ public final class ThreadClock {
       ledger.creditUpTo(reached, (long) ((reached - ledger.sharedDelay) * (1 - paid / (double) Math.max(1, now - start))));
       ledger.skipTo(now);
       if (crowded && paid >= asked) {
+        // What is left over is as often a surplus as a debt, and paying it on a core would waste that core.
+        ledger.delay = reached;
         break;
       }
     }

@@ -14,11 +14,11 @@ final class Disturbance {
 
   /** Notes the share of a window that it took, and returns by how much that is more than usual; 0 if it is not. */
   double excess(double share) {
-    // The windows before the first count as undisturbed.
+    // One window before the first counts as undisturbed.
     double[] sorted = shares.clone();
     shares[seen++ % REMEMBERED] = share;
     Arrays.sort(sorted);
-    int remembered = Math.min(seen + 3, REMEMBERED);
+    int remembered = Math.min(seen + 1, REMEMBERED);
     double usual = sorted[REMEMBERED - remembered + remembered / 3];
     return Math.max(0, share - USUAL_SPREAD * usual - TOLERATED);
   }

@@ -107,7 +107,7 @@ final class Windows {
     long stall = lengths.period() > 0 ? 0 : Math.max(0, lateNanos - gc);
     double disturbance = pauses.excess((gc + stall) / (double) nanos)
         + compiling.excess((meters.jitNanos() - jitBefore) / (double) nanos)
-        + coreWaits.excess((clock.coreWaitNanos() - coreWaitBefore) / (double) nanos);
+        + (gauge.load() == Load.SPARE ? coreWaits.excess((clock.coreWaitNanos() - coreWaitBefore) / (double) nanos) : 0);
     return new Take(new Window(speedup, slowdown, nanos, own, gc, stall, readings(opened, closed, baseline)), disturbance);
   }
 
