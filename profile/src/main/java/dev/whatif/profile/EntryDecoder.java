@@ -9,18 +9,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one line of a profile. A missing field is zero or empty, and an unknown one is skipped. */
 final class EntryDecoder {
   private final JsonParser json;
-  private final Map<String, String> pointNames;
 
-  /** {@code pointNames} gathers the names that the file has used so far. */
-  EntryDecoder(JsonParser json, Map<String, String> pointNames) {
+  EntryDecoder(JsonParser json) {
     this.json = json;
-    this.pointNames = pointNames;
   }
 
   /** The line's entry, or null for a header. */
@@ -194,7 +190,7 @@ final class EntryDecoder {
     List<Long> latencies = List.of();
     while (nextField()) {
       switch (json.currentName()) {
-        case "point" -> point = pointName();
+        case "point" -> point = string();
         case "kind" -> kind = OptionValues.choice(string(), PointKind.values());
         case "count" -> count = number();
         case "ns" -> nanos = number();
@@ -259,15 +255,6 @@ final class EntryDecoder {
       }
     }
     return false;
-  }
-
-  private String pointName() throws IOException {
-    String name = string();
-    String known = pointNames.putIfAbsent(name, name);
-    if (pointNames.size() > Limits.MAX_POINTS) {
-      throw new BadInputException("a profile can hold at most " + Limits.MAX_POINTS + " point names.");
-    }
-    return known == null ? name : known;
   }
 
   private String string() throws IOException {

@@ -13,8 +13,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +22,7 @@ public final class ProfileReader {
   private static final int HEADER_SEARCH_BYTES = 64;
 
   private final Path file;
-  private final Map<String, String> pointNames = new HashMap<>();
+  private final PointNames pointNames = new PointNames();
   private byte[] buffer = new byte[1 << 16];
   private long bytesRead;
   private long linesRead;
@@ -57,7 +55,7 @@ public final class ProfileReader {
   static boolean isWhole(byte[] line) throws IOException {
     int start = textStart(line, 0, line.length);
     try (JsonParser json = ProfileFormat.JSON.createParser(line, start, line.length - start)) {
-      new EntryDecoder(json, new HashMap<>()).line();
+      new EntryDecoder(json).line();
       return true;
     } catch (JsonProcessingException | BadInputException e) {
       return false;
@@ -118,8 +116,10 @@ public final class ProfileReader {
       throw notAProfile();
     }
     Entry entry;
+    boolean fits;
     try (JsonParser json = ProfileFormat.JSON.createParser(buffer, start, end - start)) {
-      entry = new EntryDecoder(json, pointNames).line();
+      entry = new EntryDecoder(json).line();
+      fits = !(entry instanceof Experiment experiment) || pointNames.admit(experiment);
     } catch (StreamConstraintsException e) {
       throw damage("past a limit: " + e.getOriginalMessage().replaceFirst(", from `.*`", "") + ".");
     } catch (JsonProcessingException e) {
@@ -131,8 +131,14 @@ public final class ProfileReader {
       throw damage(e.getMessage());
     }
     sawHeader = true;
-    if (entry != null && sink != null) {
+    if (sink == null || entry == null) {
+      return;
+    }
+    if (fits) {
       sink.accept(entry);
+    } else {
+      sink.accept(new Note(entry.run(), "Some experiments are left out: the file already holds " + Limits.MAX_POINTS_IN_PROFILE
+          + " names of progress points. Use constant names, and a new file."));
     }
   }
 

@@ -119,10 +119,25 @@ class ProfileFileTest {
     Files.writeString(file, ProfileFormat.HEADER + "{\"type\":\"end\",\"x\":" + "[".repeat(100_000) + "\n");
     assertThatThrownBy(() -> read(file)).hasMessageContainingAll("line 2: ", "nesting", "16");
     Files.delete(file);
-    write(file, IntStream.rangeClosed(0, Limits.MAX_POINTS)
-        .mapToObj(i -> List.of(new Reading("point" + i, PointKind.THROUGHPUT, 1, 1, 0, 0, List.of())))
-        .map(readings -> new Experiment("r", null, null, 0, List.of(new Window(0, 0, 1, 0, 0, 0, readings)))).toList());
-    assertThatThrownBy(() -> read(file)).hasMessageContaining("line 66: a profile can hold at most 64 point names");
+    write(file, IntStream.rangeClosed(0, Limits.MAX_POINTS).mapToObj(i -> visiting("r", "point" + i)).toList());
+    assertThatThrownBy(() -> read(file)).hasMessageContaining("line 66: a run can have at most 64 point names");
+  }
+
+  @Test
+  void runsWithEverMorePointNamesLeaveTheFileReadable() throws IOException {
+    List<Experiment> fitting = IntStream.range(0, Limits.MAX_POINTS_IN_PROFILE)
+        .mapToObj(i -> visiting("run" + i / Limits.MAX_POINTS, "point" + i)).toList();
+    write(file, fitting);
+    write(file, List.of(visiting("last", "new"), visiting("last", "point0")));
+    List<Entry> entries = read(file);
+    assertThat(entries).hasSize(fitting.size() + 2).containsAll(fitting).endsWith(visiting("last", "point0"));
+    assertThat(entries.get(fitting.size())).isInstanceOfSatisfying(
+        Note.class, note -> assertThat(note.text()).contains("left out", "1024 names"));
+  }
+
+  private static Experiment visiting(String run, String point) {
+    List<Reading> readings = List.of(new Reading(point, PointKind.THROUGHPUT, 1, 1, 0, 0, List.of()));
+    return new Experiment(run, null, null, 0, List.of(new Window(0, 0, 1, 0, 0, 0, readings)));
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.whatif.runtime.internal.boot;
 
 import dev.whatif.runtime.internal.jit.DontInline;
+import java.io.FileDescriptor;
+import java.io.SyncFailedException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -147,23 +149,44 @@ public final class WhatifHooks {
   }
 
   public static void waitOn(Object monitor) throws InterruptedException {
-    waitOn(monitor, 0, 0);
+    waitOn(monitor, 0);
   }
 
-  public static void waitOn(Object monitor, long millis) throws InterruptedException {
-    waitOn(monitor, millis, 0);
-  }
-
+  /** Each overload words its exceptions differently, so this calls the one that the program did. */
   @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
+  public static void waitOn(Object monitor, long millis) throws InterruptedException {
+    beforeObjectWait(monitor, millis, 0);
+    try {
+      monitor.wait(millis);
+    } finally {
+      afterWait();
+    }
+  }
+
+  @SuppressWarnings("WaitNotInLoop")
   public static void waitOn(Object monitor, long millis, int nanos) throws InterruptedException {
+    beforeObjectWait(monitor, millis, nanos);
+    try {
+      monitor.wait(millis, nanos);
+    } finally {
+      afterWait();
+    }
+  }
+
+  private static void beforeObjectWait(Object monitor, long millis, int nanos) {
     WhatifListener to = listener;
     if (to != null) {
       // Object.wait rounds up to whole milliseconds.
       long timeout = millis == 0 && nanos == 0 ? WhatifListener.FOREVER : timeout(millis, nanos > 0 ? 1_000_000 : 0);
       to.beforeObjectWait(monitor, timeout);
     }
+  }
+
+  /** Stands in for {@link FileDescriptor#sync}, which is native on JDK 17. */
+  public static void syncFile(FileDescriptor file) throws SyncFailedException {
+    beforeIo(null, OUTSIDE);
     try {
-      monitor.wait(millis, nanos);
+      file.sync();
     } finally {
       afterWait();
     }

@@ -34,6 +34,7 @@ import dev.whatif.runtime.internal.threads.WaitSurvey;
 import dev.whatif.runtime.internal.weave.Weaver;
 import dev.whatif.speedup.SharedClock;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
@@ -77,8 +78,9 @@ public final class Session {
   private final Thread conductor = new AgentThread("experiments", this::live);
   private final CountDownLatch started = new CountDownLatch(1);
   private final AtomicReference<State> state = new AtomicReference<>(State.STARTING);
-
-  private volatile @Nullable String failure;
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  /** The JVM's own, since the program may replace {@code System.err}. */
+  private final PrintStream errors = System.err;
 
   public Session(Options options, Instrumentation instrumentation) {
     this.options = options;
@@ -93,9 +95,11 @@ public final class Session {
   /** Does what must precede the program's first class, and leaves the rest to the agent's thread. */
   public void start() throws ClassNotFoundException, InterruptedException {
     SelfTest.loadClasses();
-    WhatifHooks.listener = listener;
     weaver.install();
+    WhatifHooks.listener = listener;
     Runtime.getRuntime().addShutdownHook(new AgentThread("exit", this::exit));
+    // With no memory left even the last message can fail, and the program's own handler might then end the JVM.
+    conductor.setUncaughtExceptionHandler((thread, error) -> {});
     conductor.start();
     if (options.runs() > 0) {
       started.await();
@@ -109,18 +113,21 @@ public final class Session {
       } catch (Throwable e) {
         fail(e);
       }
-      String reason = failure;
-      if (reason != null) {
-        writer.append(new Note(run, "The agent stopped early: " + reason));
+      Throwable cause = failure.get();
+      if (cause != null) {
+        writer.append(new Note(run, "The agent stopped early: " + Failures.describe(cause)));
       }
+    } catch (IOException e) {
+      fail(unwritable(e));
     } catch (Throwable e) {
       fail(e);
     } finally {
+      started.countDown();
       switchOff();
       instrumentation.removeTransformer(weaver);
-      started.countDown();
-      if (failure != null) {
-        System.err.println("whatif: stopped profiling, and the program runs on: " + failure);
+      Throwable cause = failure.get();
+      if (cause != null) {
+        errors.println("whatif: stopped profiling, and the program runs on: " + Failures.describe(cause));
       }
     }
   }
@@ -137,7 +144,7 @@ public final class Session {
       List<Survey> earlier = options.runs() > 0 ? readEarlierRuns(facts.build(), analysis) : List.of();
       bench.journal().accept(facts);
       List<String> notes = new ArrayList<>(study(bench, earlier));
-      if (failure != null) {
+      if (failure.get() != null) {
         return;
       }
       notes.addAll(0, weaver.problems());
@@ -150,9 +157,9 @@ public final class Session {
             + ". Compile with -g for lines.");
       }
       for (String note : notes) {
-        writer.append(new Note(run, note));
+        bench.journal().accept(new Note(run, note));
       }
-      writer.append(new RunEnd(run, ticker.now(), bench.meters().gcNanos()));
+      bench.journal().accept(new RunEnd(run, ticker.now(), bench.meters().gcNanos()));
     }
   }
 
@@ -201,9 +208,13 @@ public final class Session {
     try {
       writer.append(entry);
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot write " + options.output() + ": " + e.getMessage(), e);
+      throw unwritable(e);
     }
     analysis.add(entry);
+  }
+
+  private static UncheckedIOException unwritable(IOException cause) {
+    return new UncheckedIOException("cannot write the profile: " + cause.getMessage(), cause);
   }
 
   private void switchOff() {
@@ -217,8 +228,8 @@ public final class Session {
   private void fail(Throwable cause) {
     WhatifHooks.listener = null;
     WhatifHooks.experimenting = null;
-    if (state.getAndSet(State.DISABLED) != State.DISABLED) {
-      failure = Failures.describe(cause);
+    if (failure.compareAndSet(null, cause)) {
+      state.set(State.DISABLED);
       ticker.stop(conductor);
     }
   }

@@ -104,8 +104,8 @@ public final class Tally {
     for (Frame frame : stack) {
       ClassFacts facts = factsOf(frame.className());
       if (frame.className().equals(HOOKS)) {
-        // These two stand in for the program's own calls.
-        if (!frame.method().equals("sleep") && !frame.method().equals("waitOn")) {
+        // These stand in for the program's own calls.
+        if (!frame.method().equals("sleep") && !frame.method().equals("waitOn") && !frame.method().equals("syncFile")) {
           return true;
         }
       } else if (facts.whatif && !belowScope) {

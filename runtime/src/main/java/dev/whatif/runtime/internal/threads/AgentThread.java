@@ -5,8 +5,17 @@ public final class AgentThread extends Thread {
   private static final String PREFIX = "whatif-";
 
   public AgentThread(String name, Runnable body) {
-    super(body, PREFIX + name);
+    super(outermostGroup(), body, PREFIX + name);
     setDaemon(true);
+  }
+
+  /** In the program's group, the thread would keep one that waits for {@link Thread#activeCount} to fall waiting for ever. */
+  private static ThreadGroup outermostGroup() {
+    ThreadGroup group = currentThread().getThreadGroup();
+    while (group.getParent() != null) {
+      group = group.getParent();
+    }
+    return group;
   }
 
   /** Whether the agent started this thread. */

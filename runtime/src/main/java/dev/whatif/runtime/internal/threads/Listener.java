@@ -22,12 +22,15 @@ public final class Listener implements WhatifListener {
   }
 
   private final Signals signals = new Signals();
+  @SuppressWarnings("ThreadLocalUsage") // A JVM has one listener.
   private final ThreadLocal<ThreadState> states = new ThreadLocal<>() {
     @Override
     protected ThreadState initialValue() {
       return new ThreadState(signals);
     }
   };
+  /** Stands in for a state that cannot be made. It is always busy, so hooks do nothing. */
+  private final ThreadState unknown = new ThreadState(signals);
   private final SharedClock shared;
   private final Points points;
   private final Waits waits;
@@ -41,11 +44,12 @@ public final class Listener implements WhatifListener {
     this.virtualThreads = virtualThreads;
     this.onFailure = onFailure;
     waits = new Waits(signals, survey);
+    unknown.busy = true;
   }
 
   @Override
   public void sync() {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     ThreadClock clock = thread.clock;
     if (clock == null || clock.mayOwe()) {
       guarded(thread, Event.SETTLE, null, 0);
@@ -84,7 +88,7 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void afterWait() {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     if (!thread.busy && thread.waitDepth > 0 && --thread.waitDepth == 0) {
       guarded(thread, Event.AFTER_WAIT, null, 0);
     }
@@ -92,12 +96,12 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void signal(Object waiter) {
-    guarded(states.get(), Event.SIGNAL, waiter, 0);
+    guarded(state(), Event.SIGNAL, waiter, 0);
   }
 
   @Override
   public void enter(int probe) {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     Visits visits = thread.visits;
     if (visits == null || thread.busy || !visits.tryEnter(probe)) {
       guarded(thread, Event.ENTER, null, probe);
@@ -109,7 +113,7 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void exit(int probe) {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     Visits visits = thread.visits;
     if (visits != null && !thread.busy && !visits.tryExit()) {
       guarded(thread, Event.EXIT, null, System.nanoTime());
@@ -118,7 +122,7 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void suspend(int probe) {
-    Visits visits = states.get().visits;
+    Visits visits = state().visits;
     if (visits != null && visits.suspend()) {
       exit(probe);
     }
@@ -126,7 +130,7 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void resume(int probe) {
-    Visits visits = states.get().visits;
+    Visits visits = state().visits;
     if (visits != null && visits.resume()) {
       enter(probe);
     }
@@ -144,7 +148,7 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void beginCall() {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     if (!thread.busy) {
       thread.pushCall(guarded(thread, Event.BEGIN, null, 0));
     }
@@ -152,7 +156,7 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void endCall(int point) {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     if (!thread.busy) {
       guarded(thread, Event.END, points.get(point), thread.popCall(WhatifHooks.NO_SPAN));
     }
@@ -160,7 +164,7 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void abandonCall() {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     if (!thread.busy) {
       thread.popCall(WhatifHooks.NO_SPAN);
     }
@@ -168,46 +172,60 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void open(int point) {
-    guarded(states.get(), Event.OPEN, points.get(point), 0);
+    guarded(state(), Event.OPEN, points.get(point), 0);
   }
 
   @Override
   public void close(int point) {
-    guarded(states.get(), Event.CLOSE, points.get(point), 0);
+    guarded(state(), Event.CLOSE, points.get(point), 0);
   }
 
   @Override
   public long spanStart() {
-    return guarded(states.get(), Event.BEGIN, null, 0);
+    return guarded(state(), Event.BEGIN, null, 0);
   }
 
   @Override
   public void spanEnd(String point, long start) {
-    guarded(states.get(), Event.END, points.latency(point), start);
+    guarded(state(), Event.END, points.latency(point), start);
   }
 
   /** How many waits the calling thread has begun. */
   int waitsBegun() {
-    return states.get().waitsBegun;
+    return state().waitsBegun;
+  }
+
+  /** An error here would keep the program from unparking a thread or releasing a lock, neither of which needs memory. */
+  private ThreadState state() {
+    try {
+      return states.get();
+    } catch (VirtualMachineError programsOwn) {
+      return unknown;
+    }
   }
 
   private void visit(@Nullable Point point) {
-    if (point == null || Thread.currentThread() instanceof AgentThread) {
+    ThreadState thread = state();
+    if (point == null || thread.busy || Thread.currentThread() instanceof AgentThread) {
       return;
     }
-    if (WhatifHooks.experimenting != null) {
-      ThreadState thread = states.get();
+    // The point may lie in a class of the JDK that counting itself calls.
+    thread.busy = true;
+    try {
       ThreadClock clock = thread.clock;
-      if (clock == null || clock.mayOwe() || clock.hasDeferred() || point.wantsEdge()) {
-        guarded(thread, Event.VISIT, point, 0);
+      if (WhatifHooks.experimenting == null || thread.waitDepth > 0
+          || !(clock == null || clock.mayOwe() || clock.hasDeferred() || point.wantsEdge())) {
+        point.count();
         return;
       }
+    } finally {
+      thread.busy = false;
     }
-    point.count();
+    guarded(thread, Event.VISIT, point, 0);
   }
 
   private void enteredMonitor(Event event) {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     ThreadClock clock = thread.clock;
     if (clock == null || clock.mayOwe()) {
       guarded(thread, event, null, 0);
@@ -217,7 +235,7 @@ public final class Listener implements WhatifListener {
   }
 
   private void beforeWait(Event event, @Nullable Object subject, long value) {
-    ThreadState thread = states.get();
+    ThreadState thread = state();
     if (!thread.busy) {
       guarded(thread, event, subject, value);
       thread.waitDepth++;

@@ -21,7 +21,7 @@ public final class SelfTest {
     for (String name : List.of("Ledger", "Visits", "ThreadClock", "Signal", "Trial", "Load")) {
       Class.forName(speedup + '.' + name, true, loader);
     }
-    for (Class<?> host : List.of(Listener.class, Waits.class, ThreadState.class, Endpoint.class)) {
+    for (Class<?> host : List.of(Listener.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class)) {
       for (Class<?> member : host.getNestMembers()) {
         Class.forName(member.getName(), true, loader);
       }

@@ -5,7 +5,6 @@ import dev.whatif.speedup.Signal;
 import dev.whatif.speedup.Signals;
 import dev.whatif.speedup.ThreadClock;
 import dev.whatif.speedup.Visits;
-import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +55,10 @@ final class ThreadState implements Supplier<@Nullable Signal> {
 
   void pushCall(long start) {
     if (calls == callStarts.length) {
-      callStarts = Arrays.copyOf(callStarts, 2 * calls + 2);
+      // Arrays.copyOf could be the very method that is timed.
+      long[] longer = new long[2 * calls + 2];
+      System.arraycopy(callStarts, 0, longer, 0, calls);
+      callStarts = longer;
     }
     callStarts[calls++] = start;
   }

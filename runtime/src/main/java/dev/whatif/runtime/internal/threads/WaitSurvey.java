@@ -1,6 +1,8 @@
 package dev.whatif.runtime.internal.threads;
 
 import dev.whatif.runtime.internal.survey.Tally;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,12 @@ public final class WaitSurvey {
   private static final int LOOKS_TO_TRUST = 8;
   private static final int WAITS_PER_CHECK = 256;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
+  private record Sample(StackTraceElement[] stack, long nanos) {}
+
   private final Predicate<String> scope;
+  /** A hook may run under a class loader's lock, so it must not wait for the tally's, whose holder loads classes. */
+  private final Queue<Sample> taken = new ConcurrentLinkedQueue<>();
   private final AtomicInteger samples = new AtomicInteger();
   private volatile @Nullable Tally tally;
 
@@ -21,18 +28,21 @@ public final class WaitSurvey {
     this.scope = scope;
   }
 
-  /** Samples waits into this tally from now on; null stops that. */
+  /** Samples waits for this tally from now on; null stops that, and hands the samples over. */
   public void sampleInto(@Nullable Tally tally) {
-    samples.set(0);
+    Tally ended = this.tally;
     this.tally = tally;
+    for (Sample sample; ended != null && (sample = taken.poll()) != null;) {
+      ended.addWait(sample.stack(), sample.nanos());
+    }
+    samples.set(0);
   }
 
   /** Whether the wait that just ended on this thread was made by code in scope, directly or through a library. */
   boolean isInScope(ThreadState thread, boolean inTarget, long nanos) {
-    Tally into = tally;
     // The quantum grows with the number of samples, so that 100,000 waiting threads cost little more than ten.
     long quantum = FIRST_QUANTUM_NANOS << Math.min(20, samples.get() / SAMPLES_PER_DOUBLING);
-    boolean sampled = into != null && nanos > Math.floorMod((System.nanoTime() * 0x9E3779B97F4A7C15L) >>> 16, quantum);
+    boolean sampled = tally != null && nanos > Math.floorMod((System.nanoTime() * 0x9E3779B97F4A7C15L) >>> 16, quantum);
     // A virtual thread is a task, never a library's I/O loop.
     boolean known = inTarget || thread.virtual;
     boolean trusted = thread.agreeingLooks >= LOOKS_TO_TRUST && ++thread.waitsSinceLook < WAITS_PER_CHECK;
@@ -40,9 +50,9 @@ public final class WaitSurvey {
       return known || thread.waitedInScope;
     }
     StackTraceElement[] stack = new Throwable().getStackTrace();
-    if (sampled && into != null) {
+    if (sampled) {
       samples.incrementAndGet();
-      into.addWait(stack, Math.max(nanos, quantum));
+      taken.add(new Sample(stack, Math.max(nanos, quantum)));
     }
     boolean inScope = false;
     for (int i = stack.length - 1; i >= 0 && !inScope; i--) {

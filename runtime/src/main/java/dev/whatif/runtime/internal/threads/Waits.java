@@ -119,7 +119,8 @@ final class Waits {
     } else if (kind == Kind.MONITOR) {
       // The thread holds the monitor again, and resting here would block others.
       clock.defer(false);
-    } else if (kind == Kind.PARK) {
+    } else if (kind == Kind.PARK && thread.waitTimeout > 0) {
+      // A park with no time left takes no permit, so its pause must not either.
       clock.rest(thread.unparksSince(timedOut ? clock.realTime() : Long.MAX_VALUE));
     } else {
       clock.rest(null);

@@ -25,8 +25,6 @@ final class ClassScan {
   final int[] codeLengths;
   @Nullable String sourceFile;
   boolean hasPointAnnotations;
-  boolean hasLineNumbers;
-  boolean hasCode;
   private final byte[] bytes;
   private final char[] buffer;
   private final boolean inScope;
@@ -53,7 +51,6 @@ final class ClassScan {
     for (int i = 0; i < codeLengths.length; i++) {
       int code = findAttribute(offset + 6, "Code");
       if (code > 0) {
-        hasCode = true;
         codeLengths[i] = reader.readInt(code + 4);
         boolean locks = (reader.readUnsignedShort(offset) & Opcodes.ACC_SYNCHRONIZED) != 0;
         mayNeedHooks.set(i, locks || scanCode(code + 8, code + 8 + codeLengths[i]));
@@ -70,7 +67,6 @@ final class ClassScan {
       int tag = item == 0 ? 0 : bytes[item - 1];
       if (tag == UTF8) {
         hasPointAnnotations |= isText(item, PointHooks.THROUGHPUT_POINT) || isText(item, PointHooks.LATENCY_POINT);
-        hasLineNumbers |= isText(item, "LineNumberTable");
       } else if (tag == METHOD || tag == INTERFACE_METHOD) {
         String name = memberName(item);
         if (WaitHooks.mayWait(name) || (inScope && WaitHooks.isAtomicWrite(reader.readClass(item, buffer), name))) {

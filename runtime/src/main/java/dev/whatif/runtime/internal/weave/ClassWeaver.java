@@ -1,6 +1,5 @@
 package dev.whatif.runtime.internal.weave;
 
-import dev.whatif.profile.Mode;
 import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Target;
@@ -73,10 +72,6 @@ final class ClassWeaver {
 
   /** The new class file, or null if nothing changes. */
   byte @Nullable [] weave() {
-    boolean generated = className.contains("$$") || className.contains("$Proxy");
-    if (inScope && scan.hasCode && !scan.hasLineNumbers && !generated && context.options().mode() == Mode.LINE) {
-      context.problems().addWithoutLines(className);
-    }
     byte[] woven = mayChange() ? weaveWithinLimits() : null;
     context.probes().setWoven(className, probes);
     return woven;
@@ -148,7 +143,7 @@ final class ClassWeaver {
         int index = methods.size();
         MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
         boolean wanted = scan.mayNeedHooks.get(index) || needsEveryMethod() || plan.concerns(name)
-            || JdkRules.first(internalName, name, descriptor) != null;
+            || JdkRules.first(internalName, name, descriptor) != null || JdkRules.runsSelectAction(internalName, name);
         return wanted && !untouched.get(index) ? method : null;
       }
     };

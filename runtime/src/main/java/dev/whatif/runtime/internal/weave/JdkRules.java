@@ -19,6 +19,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class JdkRules {
   static final String THREAD = "java/lang/Thread";
   static final String VIRTUAL_THREAD = "java/lang/VirtualThread";
+  static final String SELECTOR = "sun/nio/ch/SelectorImpl";
   static final String CONCURRENT = "java/util/concurrent/";
   static final String LOCK_SUPPORT = "java/util/concurrent/locks/LockSupport";
 
@@ -123,7 +124,6 @@ final class JdkRules {
     add("java/io/FileOutputStream", "write", "(", outside);
     add("java/io/RandomAccessFile", "read write writeChars", "(", outside);
     add("java/io/RandomAccessFile", "writeBytes", "(Ljava/lang/String;)", outside);
-    add("java/io/FileDescriptor", "sync", "(", outside);
     add("java/nio/MappedByteBuffer", "force", "(II)", outside);
     add("java/net/InetAddress", "getAddressesFromNameService getHostFromNameService", "(", outside);
     add("java/lang/ProcessImpl", "waitFor", "(", outside);
@@ -134,8 +134,21 @@ final class JdkRules {
   }
 
   private static void io(String className, String methods, String descriptor, int operation) {
-    Hook.Call before = Hook.BEFORE_IO.call(new VarInsnNode(Opcodes.ALOAD, 0), Hook.push(operation));
-    add("sun/nio/ch/".concat(className), methods, descriptor, before);
+    add("sun/nio/ch/".concat(className), methods, descriptor, beforeIoOnThis(operation));
+  }
+
+  static Hook.Call beforeIoOnThis(int operation) {
+    return Hook.BEFORE_IO.call(new VarInsnNode(Opcodes.ALOAD, 0), Hook.push(operation));
+  }
+
+  /** An asynchronous write never blocks, and may run the program's completion handler, which is no part of a wait. */
+  static boolean endsAtOnce(String method) {
+    return method.equals("implWrite");
+  }
+
+  /** Whether this method calls the action that a program passes to {@code Selector.select}. */
+  static boolean runsSelectAction(String className, String method) {
+    return className.equals(SELECTOR) && method.equals("processReadyEvents");
   }
 
   private static void add(String className, String methods, String descriptor, Hook.Call first) {

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.weave;
 
+import dev.whatif.runtime.internal.boot.WhatifHooks;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -24,7 +25,7 @@ final class WaitHooks {
   /** Whether a call of a method of this name may need a hook in any class. */
   static boolean mayWait(String method) {
     return switch (method) {
-      case "sleep", "wait", "notify", "notifyAll", "onSpinWait", "yield", "park", "unpark", "runWith" -> true;
+      case "sleep", "wait", "notify", "notifyAll", "onSpinWait", "yield", "park", "unpark", "runWith", "sync" -> true;
       default -> false;
     };
   }
@@ -46,6 +47,9 @@ final class WaitHooks {
     Hook.Call first = JdkRules.first(owner.name, code.method.name, code.method.desc);
     if (first != null && (first.hook() == Hook.SYNC || first.hook() == Hook.SIGNAL)) {
       edits.first(first);
+    } else if (first != null && JdkRules.endsAtOnce(code.method.name)) {
+      edits.first(first);
+      edits.before(0, Hook.AFTER_WAIT.call());
     } else if (first != null) {
       edits.around(first, Hook.AFTER_WAIT.call(), Hook.AFTER_WAIT.call());
     }
@@ -120,6 +124,11 @@ final class WaitHooks {
           edits.redirect(call, "waitOn", "(Ljava/lang/Object;".concat(call.desc.substring(1)));
         }
       }
+      case "sync" -> {
+        if (bare && call.owner.equals("java/io/FileDescriptor")) {
+          edits.redirect(call, "syncFile", "(Ljava/io/FileDescriptor;)V");
+        }
+      }
       case "notify", "notifyAll" -> {
         if (!isStatic && bare) {
           edits.before(index, Hook.SIGNAL.call(new InsnNode(Opcodes.DUP)));
@@ -139,6 +148,9 @@ final class WaitHooks {
       default -> {
         if (inScope && isAtomicWrite(call.owner, call.name)) {
           edits.before(index, Hook.SYNC.call());
+        } else if (call.name.equals("accept") && JdkRules.runsSelectAction(owner.name, edits.code.method.name)) {
+          edits.before(index, Hook.AFTER_WAIT.call());
+          edits.after(index, JdkRules.beforeIoOnThis(WhatifHooks.SELECT));
         }
       }
     }

@@ -4,6 +4,8 @@ import dev.whatif.LatencyPoint;
 import dev.whatif.Progress;
 import dev.whatif.ThroughputPoint;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
+import java.io.FileDescriptor;
+import java.io.SyncFailedException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -67,6 +69,10 @@ public final class Fixtures {
     NoThread.sleep(1);
     Thread.yield();
     Thread.onSpinWait();
+  }
+
+  public static void syncsNoFile() throws SyncFailedException {
+    new FileDescriptor().sync();
   }
 
   static class Worker extends Thread {}

@@ -89,10 +89,10 @@ class OddClassesTest {
   }
 
   @Test
-  void saysThatAClassHasNoLineNumbers() {
+  void saysThatALineSpecNeedsLineNumbers() {
     WovenProgram program = new WovenProgram("progress=Odd:3", "Odd"::equals);
     program.define("Odd", classOfLength(7));
-    assertThat(program.weaver.problems()).hasSize(2).allMatch(problem -> problem.contains("no line numbers"));
+    assertThat(program.weaver.problems()).singleElement().asString().contains("Odd:3", "no line numbers");
   }
 
   @Test

@@ -31,6 +31,11 @@ class WaitHooksTest {
   }
 
   @Test
+  void hooksASyncOfAFileAlsoWhenItFails() {
+    assertThat(program.run("syncsNoFile")).containsExactly("beforeIo:6", "afterWait", "threw");
+  }
+
+  @Test
   void hooksVolatileAndAtomicWritesInScopeOnly() {
     assertThat(program.run("publishes")).containsExactly("sync", "sync");
     assertThat(new WovenProgram("", name -> false).run("publishes")).isEmpty();
