@@ -8,6 +8,9 @@
   </parent>
   <artifactId>whatif-benchmarks</artifactId>
   <description>What whatif costs, and how well it predicts real changes. Run with benchmarks/run.</description>
+  <properties>
+    <jmh.version>1.37</jmh.version>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.whatif</groupId>
@@ -27,9 +30,36 @@
       <artifactId>lucene-core</artifactId>
       <version>9.12.3</version>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+      <version>3.5.6</version>
+    </dependency>
   </dependencies>
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

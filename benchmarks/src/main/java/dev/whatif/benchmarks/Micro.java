@@ -1,0 +1,57 @@
+package dev.whatif.benchmarks;
+
+import dev.whatif.benchmarks.programs.Operations;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** The cost of single operations, by JMH. */
+final class Micro {
+  private static final TimeValue ITERATION = TimeValue.milliseconds(100);
+  private static final int ITERATIONS = 15;
+  private static final double MEDIAN = 50;
+
+  private record Cost(double nanos, double bytes) {}
+
+  private Micro() {}
+
+  static void progressPoint() throws RunnerException {
+    compare("no agent, against an empty method", cost("point", 1), cost("empty", 1));
+    for (int threads = 1; threads <= 2; threads++) {
+      compare("agent, against LongAdder, " + threads + " thread(s)", cost("point", threads, agent()), cost("adder", threads));
+    }
+  }
+
+  static void locks() throws RunnerException {
+    for (String operation : List.of("lock", "monitor", "synchronizedMethod")) {
+      compare(operation + ", agent against none", cost(operation, 1, agent()), cost(operation, 1));
+    }
+  }
+
+  /** With nothing in scope, the agent stays between experiments. */
+  private static String agent() {
+    return Jvm.agentFlag(Jvm.newProfile("micro"), "scope=nothing,speedups=0");
+  }
+
+  private static void compare(String title, Cost cost, Cost reference) {
+    System.out.printf("%-40s %5.2f ns against %5.2f ns (%+.2f ns, x%.2f), %.2f bytes allocated%n", title, cost.nanos(),
+        reference.nanos(), cost.nanos() - reference.nanos(), cost.nanos() / reference.nanos(), cost.bytes());
+  }
+
+  private static Cost cost(String operation, int threads, String... flags) throws RunnerException {
+    RunResult result = new Runner(new OptionsBuilder().include(Operations.class.getName() + "." + operation + "$")
+        .mode(Mode.AverageTime).timeUnit(TimeUnit.NANOSECONDS).threads(threads).forks(1).jvmArgs(flags)
+        .warmupIterations(ITERATIONS).warmupTime(ITERATION).measurementIterations(ITERATIONS).measurementTime(ITERATION)
+        .addProfiler(GCProfiler.class).shouldFailOnError(true).verbosity(VerboseMode.SILENT).build()).runSingle();
+    return new Cost(result.getPrimaryResult().getStatistics().getPercentile(MEDIAN),
+        Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore());
+  }
+}
