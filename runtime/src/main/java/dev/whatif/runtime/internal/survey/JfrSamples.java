@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import one.jfr.Dictionary;
 import one.jfr.JfrReader;
@@ -20,6 +21,8 @@ final class JfrSamples {
   private static final int FIRST_FOREIGN_TYPE = 3;
   private static final int LAST_FOREIGN_TYPE = 5;
 
+  private record Key(long thread, int stack) {}
+
   private final JfrReader jfr;
   private final Dictionary<String> names = new Dictionary<>();
 
@@ -27,24 +30,27 @@ final class JfrSamples {
     this.jfr = jfr;
   }
 
-  static void read(byte[] recording, Set<Long> ownThreadIds, long nanosPerSample, Tally into) throws IOException {
-    JfrSamples samples = new JfrSamples(new JfrReader(ByteBuffer.wrap(recording)));
-    for (Map.Entry<Integer, int[]> count : samples.countByStack(ownThreadIds).entrySet()) {
-      List<Frame> stack = samples.javaFrames(count.getKey());
-      // The threads of the JIT and the collector have no Java frames.
+  /** The samples that have Java frames, which those of the JIT and the collector have not. */
+  static List<Sample> read(byte[] recording, Set<Long> ownThreadIds, long mainId, long nanosPerSample) throws IOException {
+    JfrSamples reader = new JfrSamples(new JfrReader(ByteBuffer.wrap(recording)));
+    Map<Integer, List<Frame>> stacks = new HashMap<>();
+    List<Sample> samples = new ArrayList<>();
+    reader.count(ownThreadIds, mainId).forEach((key, count) -> {
+      List<Frame> stack = stacks.computeIfAbsent(key.stack(), reader::javaFrames);
       if (!stack.isEmpty()) {
-        into.addCpu(stack, count.getValue()[0] * nanosPerSample);
+        samples.add(new Sample(key.thread(), stack, count[0] * nanosPerSample));
       }
-    }
+    });
+    return samples;
   }
 
-  private Map<Integer, int[]> countByStack(Set<Long> ownThreadIds) throws IOException {
-    Map<Integer, int[]> counts = new HashMap<>();
+  private Map<Key, int[]> count(Set<Long> ownThreadIds, long mainId) throws IOException {
+    Map<Key, int[]> counts = new HashMap<>();
     for (ExecutionSample sample : jfr.readAllEvents(ExecutionSample.class)) {
-      String thread = jfr.threads.get(sample.tid);
-      boolean own = thread != null && thread.startsWith(ProgramThreads.OWN_PREFIX);
-      if (!own && !ownThreadIds.contains(jfr.javaThreads.get(sample.tid))) {
-        counts.computeIfAbsent(sample.stackTraceId, first -> new int[1])[0] += sample.samples;
+      String name = Objects.requireNonNullElse(jfr.threads.get(sample.tid), "");
+      long id = name.equals(ProgramThreads.AFTER_MAIN) ? mainId : Objects.requireNonNullElse(jfr.javaThreads.get(sample.tid), 0L);
+      if (!name.startsWith(ProgramThreads.OWN_PREFIX) && !ownThreadIds.contains(id)) {
+        counts.computeIfAbsent(new Key(id, sample.stackTraceId), first -> new int[1])[0] += sample.samples;
       }
     }
     return counts;

@@ -4,6 +4,8 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import one.profiler.AsyncProfiler;
 import org.jspecify.annotations.Nullable;
@@ -16,18 +18,20 @@ final class PerfSampler implements Sampler {
 
   private final AsyncProfiler profiler;
   private final ProgramThreads threads;
+  private final Backfill backfill;
   private final long intervalNanos = 1_000_000L * Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_PER_MILLISECOND);
   private @Nullable InputStream recording;
 
-  private PerfSampler(AsyncProfiler profiler, ProgramThreads threads) {
+  private PerfSampler(AsyncProfiler profiler, ProgramThreads threads, Backfill backfill) {
     this.profiler = profiler;
     this.threads = threads;
+    this.backfill = backfill;
   }
 
-  static PerfSampler open(ProgramThreads threads) {
-    PerfSampler sampler = new PerfSampler(PerfLibrary.load(), threads);
+  static PerfSampler open(ProgramThreads threads, Backfill backfill) {
+    PerfSampler sampler = new PerfSampler(PerfLibrary.load(), threads, backfill);
     // Only a start shows whether the kernel allows it.
-    sampler.start();
+    sampler.record();
     sampler.close();
     return sampler;
   }
@@ -39,9 +43,13 @@ final class PerfSampler implements Sampler {
 
   @Override
   public void start() {
-    if (recording != null) {
-      return;
+    if (recording == null) {
+      record();
+      backfill.start();
     }
+  }
+
+  private void record() {
     // The file is unlinked as soon as it is open, so that not even kill -9 leaves it behind.
     try (PrivateFolder folder = new PrivateFolder("survey.jfr")) {
       // Unlike "cpu", the event "cpu-clock" never falls back to another engine.
@@ -57,20 +65,28 @@ final class PerfSampler implements Sampler {
 
   @Override
   public void stop(Tally into) {
-    finish(into);
+    if (recording == null) {
+      return;
+    }
+    Map<Long, Long> cpuByThread = backfill.cpuByThread();
+    List<Sample> timed = backfill.stop();
+    List<Sample> samples = finish(true);
+    samples.forEach(sample -> into.addCpu(sample.stack(), sample.nanos()));
+    backfill.addTo(into, new Shortfall(samples, timed, cpuByThread, into::isInScope));
   }
 
   @Override
   public void close() {
-    finish(null);
+    backfill.close();
+    finish(false);
   }
 
-  private void finish(@Nullable Tally into) {
+  private List<Sample> finish(boolean read) {
     try (InputStream in = recording) {
       recording = null;
-      if (in != null && stopProfiler() && into != null) {
-        JfrSamples.read(in.readAllBytes(), ownThreadIds(), intervalNanos, into);
-      }
+      return in != null && stopProfiler() && read
+          ? JfrSamples.read(in.readAllBytes(), ownThreadIds(), threads.mainId(), intervalNanos)
+          : List.of();
     } catch (IOException e) {
       throw PerfLibrary.unwritable(e);
     }

@@ -22,7 +22,7 @@ public final class Samplers {
     String whyNotPerf = null;
     if (backend != Backend.TIMER) {
       try {
-        return PerfSampler.open(threads);
+        return PerfSampler.open(threads, new Backfill(new TimerSampler(threads, recentVirtualThreads, null)));
       } catch (BackendException e) {
         if (backend == Backend.PERF) {
           throw e;
@@ -30,7 +30,7 @@ public final class Samplers {
         whyNotPerf = e.getMessage();
       }
     }
-    return new TimerSampler(threads, recentVirtualThreads, whyNotPerf);
+    return new TimerSampler(threads, recentVirtualThreads, whyNotPerf).checked();
   }
 
   /** Why {@code auto} took the timer, or null if it did not. */

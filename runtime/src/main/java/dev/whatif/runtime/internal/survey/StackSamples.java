@@ -19,12 +19,10 @@ final class StackSamples {
 
   private record Busy(Thread thread, long cpuNanos) {}
 
-  private record Sample(List<Frame> stack, long nanos) {}
-
   private final ThreadMXBean jvm;
   private final ProgramThreads threads;
   private final Supplier<List<Thread>> virtualThreads;
-  private final Map<Long, Long> chargedNanos = new HashMap<>();
+  private final Map<Long, Long> chargedNanos;
   private final List<Sample> samples = new ArrayList<>();
   private int frames;
 
@@ -32,9 +30,7 @@ final class StackSamples {
     this.jvm = jvm;
     this.threads = threads;
     this.virtualThreads = virtualThreads;
-    for (Thread thread : threads.all()) {
-      chargedNanos.put(thread.getId(), jvm.getThreadCpuTime(thread.getId()));
-    }
+    chargedNanos = threads.cpuClocks(jvm);
   }
 
   /** Samples the running threads. */
@@ -104,7 +100,7 @@ final class StackSamples {
       return;
     }
     Long charged = chargedNanos.put(id, busy.cpuNanos());
-    samples.add(new Sample(Frame.of(stack), busy.cpuNanos() - (charged == null ? 0 : charged)));
+    samples.add(new Sample(id, Frame.of(stack), busy.cpuNanos() - (charged == null ? 0 : charged)));
     frames += stack.length;
   }
 
@@ -114,9 +110,7 @@ final class StackSamples {
     return jvm.getThreadCpuTime(threadId) > before;
   }
 
-  synchronized void addTo(Tally tally, LoopBodies loops) {
-    for (Sample sample : samples) {
-      loops.addTo(tally, sample.stack(), sample.nanos());
-    }
+  synchronized List<Sample> all() {
+    return List.copyOf(samples);
   }
 }

@@ -3,6 +3,7 @@ package dev.whatif.runtime.internal.survey;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +19,20 @@ final class TimerSampler implements Sampler {
   private @Nullable Ticker ticker;
 
   TimerSampler(ProgramThreads threads, Supplier<List<Thread>> virtualThreads, @Nullable String whyNotPerf) {
-    if (!jvm.isThreadCpuTimeSupported() || !jvm.isThreadCpuTimeEnabled()) {
-      throw new BackendException("the timer backend cannot work: this JVM does not measure the CPU time of threads", null);
-    }
     this.threads = threads;
     this.virtualThreads = virtualThreads;
     this.whyNotPerf = whyNotPerf;
+  }
+
+  TimerSampler checked() {
+    if (!jvm.isThreadCpuTimeSupported() || !jvm.isThreadCpuTimeEnabled()) {
+      throw new BackendException("the timer backend cannot work: this JVM does not measure the CPU time of threads", null);
+    }
+    return this;
+  }
+
+  Map<Long, Long> cpuClocks() {
+    return threads.cpuClocks(jvm);
   }
 
   @Nullable String whyNotPerf() {
@@ -45,11 +54,18 @@ final class TimerSampler implements Sampler {
 
   @Override
   public void stop(Tally into) {
+    take().forEach(sample -> addTo(into, sample));
+  }
+
+  /** Ends the stretch, if there is one, and returns its samples. */
+  List<Sample> take() {
     Ticker ended = ticker;
     close();
-    if (ended != null) {
-      ended.addTo(into);
-    }
+    return ended == null ? List.of() : ended.taken();
+  }
+
+  void addTo(Tally tally, Sample sample) {
+    loops.addTo(tally, sample.stack(), sample.nanos());
   }
 
   @Override
@@ -87,11 +103,11 @@ final class TimerSampler implements Sampler {
       }
     }
 
-    void addTo(Tally tally) {
+    List<Sample> taken() {
       if (failure != null) {
         throw new BackendException("the timer backend failed: " + failure, failure);
       }
-      samples.addTo(tally, loops);
+      return samples.all();
     }
   }
 }
