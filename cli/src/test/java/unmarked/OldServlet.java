@@ -12,11 +12,15 @@ public final class OldServlet extends HttpServlet {
 
   public static void main(String[] args) throws Exception {
     Servlet servlet = new OldServlet();
-    Class<?>[] both = {HttpServletRequest.class, HttpServletResponse.class};
-    Object exchange = Proxy.newProxyInstance(OldServlet.class.getClassLoader(), both, (self, method, arguments) -> "GET");
+    HttpServletRequest request = stub(HttpServletRequest.class);
+    HttpServletResponse response = stub(HttpServletResponse.class);
     while (true) {
-      servlet.service((HttpServletRequest) exchange, (HttpServletResponse) exchange);
+      servlet.service(request, response);
     }
+  }
+
+  private static <T> T stub(Class<T> type) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> "GET"));
   }
 
   @Override

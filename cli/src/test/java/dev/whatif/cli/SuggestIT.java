@@ -19,6 +19,7 @@ import unmarked.JettyShop;
 import unmarked.NettyShop;
 import unmarked.OldServlet;
 import unmarked.Orders;
+import unmarked.Phases;
 
 /** Has the shipped command and agent find progress points. Runs last until the profile shows what they wait for. */
 @Timeout(90)
@@ -62,7 +63,6 @@ class SuggestIT {
   private String report() throws Exception {
     whatif.destroy();
     whatif.waitFor();
-    System.out.println("DBG " + read("err"));
     assertThat(read("err")).doesNotContain("stopped profiling", "matches nothing", "No progress point was reached");
     return read("err");
   }
@@ -72,7 +72,6 @@ class SuggestIT {
     start("suggest --duration 6s", Orders.class, "no library");
     assertThat(whatif.waitFor()).isZero();
     List<String> lines = read("out").lines().toList();
-    System.out.println("DBG " + read("err") + read("out"));
     assertThat(lines).as(read("err")).startsWith("goodbye").hasSizeGreaterThan(2);
     assertThat(lines.get(1)).matches("--progress unmarked.Orders#serve +# [\\d,]+/s, \\d+% of the CPU time");
     assertThat(lines).anyMatch(line -> line.matches(".*#sweep .*a timer starts it"))
@@ -83,19 +82,28 @@ class SuggestIT {
 
   @Test
   void runChoosesAPointUntilTheProgramReachesItsOwn() throws Exception {
-    start("run", Orders.class, "progress-points");
+    start("run --mode method", Orders.class, "progress-points");
     awaitInProfile(CHOSEN);
     Files.createFile(folder.resolve("mark"));
     awaitInProfile("\"served\"");
     assertThat(report()).contains("whatif chose unmarked.Orders#serve", "--progress unmarked.Orders#sweep", "of its own",
-        "served: throughput").doesNotContain(CHOSEN);
+        "served").doesNotContain(CHOSEN);
+  }
+
+  @Test
+  void runChoosesAgainWhenTheWorkMovesOn() throws Exception {
+    start("run --mode method", Phases.class, "no library");
+    awaitInProfile("#load" + CHOSEN);
+    Files.createFile(folder.resolve("serve"));
+    awaitInProfile("#serve" + CHOSEN);
+    assertThat(report()).contains("moved away from unmarked.Phases#load", "#serve" + CHOSEN).doesNotContain("#load" + CHOSEN);
   }
 
   @Test
   void runKnowsJettyAndItsServlets() throws Exception {
-    start("run", JettyShop.class, "jetty|jakarta|slf4j");
-    awaitInProfile(CHOSEN);
-    assertThat(report()).contains("org.eclipse.jetty.server.Server#handle" + CHOSEN + ": throughput",
+    start("run --mode method", JettyShop.class, "jetty|jakarta|slf4j");
+    awaitInProfile("Server#handle" + CHOSEN);
+    assertThat(report()).contains("whatif chose org.eclipse.jetty.server.Server#handle",
         "--progress 'jakarta.servlet.http.HttpServlet#service(ServletRequest,ServletResponse)'");
   }
 
@@ -108,9 +116,8 @@ class SuggestIT {
 
   @Test
   void runKnowsNetty() throws Exception {
-    start("run", NettyShop.class, "netty");
-    awaitInProfile(CHOSEN);
-    assertThat(report()).contains("HttpResponseEncoder#encodeInitialLine" + CHOSEN + ": throughput",
-        "--progress unmarked.NettyShop#channelRead0");
+    start("run --mode method", NettyShop.class, "netty");
+    awaitInProfile("chose io.netty.handler.codec.http.HttpResponseEncoder#encodeInitialLine");
+    assertThat(report()).contains("counts Netty HTTP responses");
   }
 }

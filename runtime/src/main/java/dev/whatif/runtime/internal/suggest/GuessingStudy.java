@@ -64,9 +64,11 @@ public final class GuessingStudy implements Study {
         if (ticker.isOver()) {
           throw stopped;
         }
-        bench.disarm();
-        study.conclude();
-        study = studies.get();
+        if (choice != null) {
+          bench.disarm();
+          study.conclude();
+          study = studies.get();
+        }
       } finally {
         ticker.abandonWhen(() -> false);
         bench.surveyor().tally().showTo((stack, cpu, wait) -> {});

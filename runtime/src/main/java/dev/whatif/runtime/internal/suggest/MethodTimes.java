@@ -4,8 +4,10 @@ import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.program.Names;
 import dev.whatif.runtime.internal.survey.Frame;
 import dev.whatif.runtime.internal.survey.Tally;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +16,7 @@ import java.util.function.Predicate;
 /** Adds up the time under each method outside the JDK. Read it only once the tally has stopped showing it samples. */
 final class MethodTimes implements Tally.Observer {
   private static final int MAX_METHODS = 20_000;
+  private static final int MAX_CHAINS = 2_000;
   /** A method under less than this share of the sampled time is not the program's work. */
   private static final double LEAST_SHARE = 0.02;
   private static final Set<String> SCHEDULERS =
@@ -23,7 +26,8 @@ final class MethodTimes implements Tally.Observer {
   private final Predicate<String> scope;
   private final Map<Target, Usage> usages = new HashMap<>();
   private final Usage total = new Usage();
-  private long samples;
+  /** The weight of each stack, as its distinct methods from the outermost in. */
+  private final Map<List<Target>, Double> chains = new HashMap<>();
 
   MethodTimes(Predicate<String> scope) {
     this.scope = scope;
@@ -37,8 +41,7 @@ final class MethodTimes implements Tally.Observer {
     long wait = cpuNanos + waitNanos - cpu;
     total.cpuNanos += cpu;
     total.waitNanos += wait;
-    samples++;
-    Target root = null;
+    Set<Target> chain = new LinkedHashSet<>();
     String caller = "";
     boolean scheduled = false;
     for (int i = stack.size() - 1; i >= 0; i--) {
@@ -48,19 +51,19 @@ final class MethodTimes implements Tally.Observer {
         continue;
       }
       Target method = new Target(frame.className(), frame.method(), 0);
-      root = root == null ? method : root;
       Usage usage = usages.size() < MAX_METHODS ? usages.computeIfAbsent(method, first -> new Usage()) : usages.get(method);
-      if (usage != null && usage.lastSample != samples) {
-        usage.lastSample = samples;
+      if (usage != null && chain.add(method)) {
         usage.cpuNanos += cpu;
         usage.waitNanos += wait;
         usage.scheduledNanos += scheduled ? cpu + wait : 0;
         usage.depth = Math.min(usage.depth, stack.size() - 1 - i);
-        usage.root = usage.root == null ? root : usage.root;
         usage.nearScope = usage.nearScope || scope.test(frame.className()) || (!caller.isEmpty() && scope.test(caller));
         usage.readsNettyMessages |= Handler.readsNettyMessages(frame.method(), caller) && scope.test(frame.className());
       }
       caller = frame.className();
+    }
+    if (chains.size() < MAX_CHAINS) {
+      chains.merge(List.copyOf(chain), Usage.weight(cpu, wait), Double::sum);
     }
   }
 
@@ -73,6 +76,31 @@ final class MethodTimes implements Tally.Observer {
 
   Usage of(Target method) {
     return usages.getOrDefault(method, new Usage());
+  }
+
+  /** The outermost method on most of its stacks. Methods that share it share a job. */
+  Target rootOf(Target method) {
+    Map<Target, Double> roots = new HashMap<>(Map.of(method, 0.0));
+    chains.forEach((chain, weight) -> {
+      if (chain.contains(method)) {
+        roots.merge(chain.get(0), weight, Double::sum);
+      }
+    });
+    return Collections.max(roots.entrySet(), Map.Entry.comparingByValue()).getKey();
+  }
+
+  /** The share of its time in which the method was called, however indirectly, by one of these. */
+  double shareUnder(Set<Target> callers, Target method) {
+    double all = 0;
+    double under = 0;
+    for (Map.Entry<List<Target>, Double> chain : chains.entrySet()) {
+      int place = chain.getKey().indexOf(method);
+      if (place >= 0) {
+        all += chain.getValue();
+        under += Collections.disjoint(callers, chain.getKey().subList(0, place)) ? 0 : chain.getValue();
+      }
+    }
+    return under / Math.max(1, all);
   }
 
   long cpuNanos() {

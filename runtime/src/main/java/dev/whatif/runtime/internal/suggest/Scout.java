@@ -72,10 +72,11 @@ final class Scout {
       if (isSteady(returns[i]) && (prospect.handles() != null || usage.nanos() > 0)) {
         unsteady.remove(prospect.work());
         double rate = (returns[i][SLICES] - returns[i][0]) * (double) Ticker.SECOND / nanos;
-        steady.add(Suggestion.of(prospect, usage, rate, nanos, times.cpuNanos(), background.contains(usage.root)));
+        boolean daemon = background.contains(times.rootOf(prospect.work()));
+        steady.add(Suggestion.of(prospect, usage, rate, nanos, times.cpuNanos(), daemon));
       }
     }
-    List<Suggestion> ranked = Ranking.of(steady);
+    List<Suggestion> ranked = Ranking.of(steady, times);
     plan(times, ranked.isEmpty() ? 0 : Math.max(ranked.get(0).score() * nanos, ranked.get(0).usage().weight() / 2));
     if (complete && (ranked.isEmpty() || !ranked.get(0).isConvincing())) {
       sliceNanos = Math.min(LONGEST_SLICE_NANOS, 2 * sliceNanos);

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 record Suggestion(
     Spec spec, Target work, Usage usage, double rate, double cpuShare, double score, @Nullable String handles,
     List<String> doubts) {
+  private static final String TOO_QUICK = "it returns at once, so it may be an idle poll";
   /** A little more than a thread that only waits. */
   private static final double CONVINCING_SCORE = 0.15;
   private static final double HANDLER_FACTOR = 4;
@@ -47,7 +48,7 @@ record Suggestion(
       } else if (usage.cpuNanos < LITTLE * usage.nanos()) {
         doubts.add("it mostly waits, so it may be an idle poll");
       } else if (busy * 1e9 / rate < SHORTEST_WORK_NANOS) {
-        doubts.add("it returns at once, so it may be an idle poll");
+        doubts.add(TOO_QUICK);
         score *= 0.05;
       }
       if (2 * usage.scheduledNanos > usage.nanos()) {
@@ -61,6 +62,11 @@ record Suggestion(
     }
     return new Suggestion(prospect.spec(), prospect.work(), usage, rate, usage.cpuNanos / (double) Math.max(1, cpuNanos), score,
         handles, List.copyOf(doubts));
+  }
+
+  /** Whether what it calls is only a part of its unit. A quick poll is no unit, and nor is a framework's turn of a loop. */
+  boolean enclosesItsCallees() {
+    return handles != null || (usage.nearScope && !doubts.contains(TOO_QUICK));
   }
 
   boolean isConvincing() {

@@ -1,8 +1,5 @@
 package dev.whatif.runtime.internal.suggest;
 
-import dev.whatif.profile.Target;
-import org.jspecify.annotations.Nullable;
-
 /** The sampled time under one method, callees included, and how it was called. */
 final class Usage {
   /** Waiting is weak evidence of work: an idle thread does nothing else. */
@@ -17,12 +14,12 @@ final class Usage {
   /** Whether it is in scope, or called straight from there. */
   boolean nearScope;
   boolean readsNettyMessages;
-  /** The outermost method outside the JDK on the stack where it was first seen. Methods that share it share a job. */
-  @Nullable Target root;
-  /** Keeps a recursive method from counting one sample twice. */
-  long lastSample;
 
   double weight() {
+    return weight(cpuNanos, waitNanos);
+  }
+
+  static double weight(long cpuNanos, long waitNanos) {
     return cpuNanos + WAIT_WEIGHT * waitNanos;
   }
 

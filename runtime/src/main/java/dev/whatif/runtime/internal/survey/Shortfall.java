@@ -16,6 +16,8 @@ import java.util.function.Predicate;
 final class Shortfall {
   /** Taking the samples costs each thread a few per cent, which no sample shows. */
   private static final double NOTABLE_IN_THREAD = 0.08;
+  /** The timer has few samples, and takes a thread that waits for a core in native code for one that is blocked. */
+  private static final double MOST_UNDERCOUNT = 2;
   private static final Frame ELSEWHERE = new Frame("", "", 0);
 
   private final Predicate<String> scope;
@@ -86,7 +88,8 @@ final class Shortfall {
     byPlace(added, callsOut).forEach((place, time) -> lacks.merge(place, -time, Long::sum));
     lacks.replaceAll((place, lack) -> Math.max(0, Math.min(lack, offered.getOrDefault(place, 0L))));
     long wanted = lacks.values().stream().mapToLong(Long::longValue).sum();
-    double scale = Math.min(1, (nanos - added.stream().mapToLong(Sample::nanos).sum()) / (double) Math.max(1, wanted));
+    double most = callsOut ? MOST_UNDERCOUNT : 1;
+    double scale = Math.min(most, (nanos - added.stream().mapToLong(Sample::nanos).sum()) / (double) Math.max(1, wanted));
     for (Sample sample : chosen) {
       Frame place = placeOf(sample, callsOut);
       long share = (long) (scale * sample.nanos() * lacks.getOrDefault(place, 0L) / Math.max(1, offered.getOrDefault(place, 0L)));

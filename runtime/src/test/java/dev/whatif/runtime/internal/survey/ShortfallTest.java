@@ -39,7 +39,6 @@ class ShortfallTest {
       Survey survey = tally.drain("r", 1);
       long charged = survey.shares().stream()
           .filter(share -> share.target().method().equals("foreign")).mapToLong(Share::cpuNanos).sum();
-      System.out.println("DBG " + kind + " " + charged / 1000000 + " of " + foreign / 1000000 + " total " + survey.cpuNanos() / 1000000);
       assertThat(charged / (double) foreign).isCloseTo(1, within(0.6));
       assertThat(survey.cpuNanos()).isGreaterThan(540 * MILLI);
     }
