@@ -7,11 +7,17 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>whatif-report</artifactId>
-  <description>The output formats.</description>
+  <description>The output formats, and other tools' profiles.</description>
   <dependencies>
     <dependency>
       <groupId>dev.whatif</groupId>
       <artifactId>whatif-analysis</artifactId>
+    </dependency>
+    <dependency>
+      <!-- HtmlReport copies the charts' script into each page, and names this version. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
     </dependency>
   </dependencies>
 </project>

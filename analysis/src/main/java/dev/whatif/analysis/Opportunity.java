@@ -27,6 +27,20 @@ public record Opportunity(
     return area / before.speedup();
   }
 
+  /** The curve at any speedup: straight between its entries, and level past the last. */
+  public Gain at(double speedup) {
+    Gain from = new Gain(0, 0, 0, 0);
+    for (Gain to : curve) {
+      if (to.speedup() >= speedup) {
+        double part = (speedup - from.speedup()) / (to.speedup() - from.speedup());
+        return new Gain(speedup, from.gain() + part * (to.gain() - from.gain()), from.low() + part * (to.low() - from.low()),
+            from.high() + part * (to.high() - from.high()));
+      }
+      from = to;
+    }
+    return from;
+  }
+
   /** The entry at the largest speedup. */
   public Gain last() {
     return curve.get(curve.size() - 1);

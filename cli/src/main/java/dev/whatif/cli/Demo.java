@@ -43,7 +43,7 @@ final class Demo {
         new Setting(Option.OUTPUT, scratch.file("demo.jsonl").toString()));
     ProfiledRun run = new ProfiledRun(settings, JavaCommand.of(example()), scratch);
     requireSuccess(run.run(launcher, Redirect.DISCARD));
-    run.findings().print(Findings.Format.TEXT, List.of(Installation.examples().resolve("src")), FileDescriptor.out);
+    run.findings().print(List.of(Installation.examples().resolve("src")), FileDescriptor.out);
     Result result = run.findings().result();
     List<Opportunity> ranked = result.points().stream().flatMap(point -> point.opportunities().stream()).toList();
     Opportunity fixable = ranked.stream().filter(opportunity -> opportunity.target().method().equals(FIXED_METHOD)).findFirst()
@@ -83,22 +83,12 @@ final class Demo {
 
   /** The rise in throughput at this speedup, read straight between the curve's entries and level past its end. */
   static String predict(Opportunity opportunity, double speedup) {
-    Gain from = new Gain(0, 0, 0, 0);
-    Gain to = from;
-    for (Gain next : opportunity.curve()) {
-      from = to;
-      to = next;
-      if (next.speedup() >= speedup) {
-        break;
-      }
-    }
-    double part = Math.min(1, (speedup - from.speedup()) / (to.speedup() - from.speedup()));
-    return String.format(Locale.ROOT, "%+d%% (%d to %d)", rise(from.gain(), to.gain(), part), rise(from.low(), to.low(), part),
-        rise(from.high(), to.high(), part));
+    Gain entry = opportunity.at(speedup);
+    return String.format(Locale.ROOT, "%+d%% (%d to %d)", rise(entry.gain()), rise(entry.low()), rise(entry.high()));
   }
 
-  private static long rise(double from, double to, double part) {
-    double gain = Math.min(0.99, from + part * (to - from));
+  private static long rise(double saved) {
+    double gain = Math.min(0.99, saved);
     return Math.round(100 * gain / (1 - gain));
   }
 

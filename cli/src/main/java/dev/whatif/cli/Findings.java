@@ -5,7 +5,6 @@ import dev.whatif.analysis.Result;
 import dev.whatif.analysis.Verdict;
 import dev.whatif.analysis.Verification.Outcome;
 import dev.whatif.profile.Entry;
-import dev.whatif.report.JsonReport;
 import dev.whatif.report.Sources;
 import dev.whatif.report.TextReport;
 import java.io.FileDescriptor;
@@ -20,11 +19,6 @@ final class Findings {
 
   private final Analysis analysis = new Analysis();
 
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   void add(Entry entry) {
     analysis.add(entry);
   }
@@ -33,12 +27,9 @@ final class Findings {
     return analysis.result();
   }
 
-  void print(Format format, List<Path> sourceFolders, FileDescriptor stream) throws IOException {
+  void print(List<Path> sourceFolders, FileDescriptor stream) throws IOException, InterruptedException {
     Writer out = Terminal.writer(stream);
-    switch (format) {
-      case TEXT -> TextReport.write(result(), Sources.under(sourceFolders), out);
-      case JSON -> JsonReport.write(result(), out);
-    }
+    TextReport.write(result(), Sources.under(sourceFolders), Terminal.style(stream), out);
     out.flush();
   }
 

@@ -50,7 +50,8 @@ public final class Main {
       case "run" -> RunCommand.run(command);
       case "verify" -> RunCommand.verify(command);
       case "suggest" -> SuggestCommand.run(command);
-      case "report" -> ReportCommand.run(command);
+      case "report" -> ReportCommand.report(command);
+      case "diff" -> ReportCommand.diff(command);
       default -> Demo.run();
     };
   }

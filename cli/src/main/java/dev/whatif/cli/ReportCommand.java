@@ -1,38 +1,134 @@
 package dev.whatif.cli;
 
 import static dev.whatif.profile.BadInputException.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.whatif.profile.BadInputException;
-import dev.whatif.profile.ProfileReader;
+import dev.whatif.report.CozReport;
+import dev.whatif.report.CsvReport;
+import dev.whatif.report.DiffReport;
+import dev.whatif.report.HtmlReport;
+import dev.whatif.report.JsonReport;
+import dev.whatif.report.MarkdownReport;
+import dev.whatif.report.Profile;
+import dev.whatif.report.Sources;
+import dev.whatif.report.TextReport;
+import dev.whatif.report.TextStyle;
 import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParseResult;
 
-/** {@code whatif report}. */
+/** {@code whatif report} and {@code whatif diff}. */
 final class ReportCommand {
-  private ReportCommand() {}
+  /** What {@code report} can write, with the extension that stands for it. */
+  enum Format {
+    TEXT("txt"),
+    JSON("json"),
+    HTML("html"),
+    MARKDOWN("md"),
+    CSV("csv"),
+    COZ("coz");
 
-  static int run(ParseResult command) throws IOException {
-    List<Path> sources = Syntax.sourceFolders(command);
-    List<Path> files = command.matchedPositionalValue(0, List.of());
-    Findings findings = new Findings();
-    for (int i = 0; i < files.size(); i++) {
-      Path file = files.get(i);
-      try {
-        ProfileReader.read(file, findings::add);
-      } catch (IOException e) {
-        throw new BadInputException("Cannot read the profile: " + e.getMessage());
-      }
-      for (Path earlier : files.subList(0, i)) {
-        if (Files.isSameFile(earlier, file)) {
-          throw new BadInputException(quote(file) + " is given twice, which would count each experiment twice.");
-        }
-      }
+    private final String extension;
+
+    Format(String extension) {
+      this.extension = extension;
     }
-    findings.print(command.matchedOptionValue("--format", Findings.Format.TEXT), sources, FileDescriptor.out);
+  }
+
+  private final ParseResult command;
+  private final @Nullable Path output;
+  private final Format format;
+  /** Nothing is written until the report is whole. */
+  private final StringBuilder text = new StringBuilder();
+
+  private ReportCommand(ParseResult command) {
+    this.command = command;
+    this.output = command.matchedOptionValue("--output", null);
+    this.format = command.matchedOptionValue("--format", Arrays.stream(Format.values())
+        .filter(each -> String.valueOf(output).endsWith("." + each.extension)).findFirst().orElse(Format.TEXT));
+  }
+
+  static int report(ParseResult command) throws IOException, InterruptedException {
+    new ReportCommand(command).report();
     return 0;
+  }
+
+  static int diff(ParseResult command) throws IOException, InterruptedException {
+    new ReportCommand(command).diff();
+    return 0;
+  }
+
+  private void report() throws IOException, InterruptedException {
+    Sources sources = Sources.under(Syntax.sourceFolders(command));
+    List<Path> files = command.matchedPositionalValue(0, List.of());
+    protect(files);
+    CozReport coz = format == Format.COZ ? new CozReport(files) : null;
+    Profile profile = coz == null ? Profile.read(files) : coz.profile();
+    switch (format) {
+      case TEXT -> TextReport.write(profile.result(), sources, style(), text);
+      case JSON -> JsonReport.write(profile.result(), text);
+      case HTML -> HtmlReport.write(profile, sources, text);
+      case MARKDOWN -> MarkdownReport.write(profile, sources, text);
+      case CSV -> CsvReport.write(profile.result(), text);
+      case COZ -> Objects.requireNonNull(coz).write(text);
+    }
+    if (format == Format.CSV || format == Format.COZ) {
+      profile.warnings().forEach(Terminal::say);
+    }
+    deliver();
+  }
+
+  private void diff() throws IOException, InterruptedException {
+    if (format != Format.TEXT && format != Format.JSON && format != Format.MARKDOWN) {
+      throw new BadInputException("--format: a diff can be text, json or markdown.");
+    }
+    Path before = command.matchedPositionalValue(0, Path.of(""));
+    Path after = command.matchedPositionalValue(1, Path.of(""));
+    protect(List.of(before, after));
+    DiffReport diff = new DiffReport(Profile.read(List.of(before)), Profile.read(List.of(after)));
+    switch (format) {
+      case JSON -> diff.writeJson(text);
+      case MARKDOWN -> diff.writeMarkdown(text);
+      default -> diff.writeText(style(), text);
+    }
+    deliver();
+  }
+
+  private TextStyle style() throws IOException, InterruptedException {
+    return output == null ? Terminal.style(FileDescriptor.out) : TextStyle.PLAIN;
+  }
+
+  /** A report can be made again, but a profile cannot. Only a Coz file may replace another. */
+  private void protect(List<Path> inputs) throws IOException {
+    if (output == null || !Files.isRegularFile(output)) {
+      return;
+    }
+    boolean profile = Profile.isOwn(output) || (format != Format.COZ && Profile.isForeign(output));
+    for (Path input : inputs) {
+      profile |= Files.exists(input) && Files.isSameFile(input, output);
+    }
+    if (profile) {
+      throw new BadInputException("--output: " + quote(output) + " is a profile, and is not overwritten.");
+    }
+  }
+
+  private void deliver() throws IOException {
+    if (output == null) {
+      Terminal.writer(FileDescriptor.out).append(text).flush();
+      return;
+    }
+    try (FileOutputStream file = new FileOutputStream(output.toFile())) {
+      file.write(text.toString().getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new IOException("Cannot write the report: " + e.getMessage(), e);
+    }
   }
 }

@@ -37,7 +37,7 @@ final class RunCommand {
       int status = run.run(Launcher.takingOverSignals(), Redirect.INHERIT);
       if (run.hasFindings()) {
         System.err.println();
-        run.findings().print(Findings.Format.TEXT, sources, FileDescriptor.err);
+        run.findings().print(sources, FileDescriptor.err);
         if (keepsProfile) {
           Terminal.say("The profile is in " + run.file());
         }

@@ -21,12 +21,15 @@ final class Syntax {
   private Syntax() {}
 
   static CommandLine commandLine() {
-    CommandSpec report = command("report", "Print what is worth optimising, from one or more profiles.")
-        .addOption(OptionSpec.builder("--format").paramLabel("text|json").type(Findings.Format.class)
-            .description("Default: text.").build())
+    CommandSpec report = writer("report", "Print what is worth optimising, from one or more profiles.",
+        "text, json, html, markdown, csv or coz")
         .addOption(source())
         .addPositional(PositionalParamSpec.builder().paramLabel("FILE").arity("1..*").required(true).type(List.class)
-            .auxiliaryTypes(Path.class).description("A profile written by whatif run or by the agent.").build());
+            .auxiliaryTypes(Path.class).description("A profile by whatif, Coz, JCoz or rocprofiler-systems.").build());
+    CommandSpec diff = writer("diff", "Check whether a change gained what was predicted, and where the bottleneck moved.",
+        "text, json or markdown")
+        .addPositional(profile(0, "BEFORE", "The profile from before the change."))
+        .addPositional(profile(1, "AFTER", "The profile from after it."));
     CommandSpec whatif = command("whatif", "A causal profiler: finds the code whose speedup would speed up the program.")
         .version("whatif " + Main.class.getPackage().getImplementationVersion())
         .addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Print the version.").build())
@@ -34,6 +37,7 @@ final class Syntax {
         .addSubcommand("report", report)
         .addSubcommand("suggest",
             launcher("suggest", "Watch a Java program for 10 s, and suggest progress points.", SuggestCommand.OPTIONS::contains))
+        .addSubcommand("diff", diff)
         .addSubcommand("verify", launcher("verify", "Check that predictions for a program match real slowdowns."))
         .addSubcommand("demo", command("demo", "Profile an example, fix it, and compare the gain with the prediction."));
     // An @file belongs to the java launcher.
@@ -44,6 +48,19 @@ final class Syntax {
     CommandSpec command = CommandSpec.create().name(name);
     command.usageMessage().description(description).sortOptions(false).width(110).longOptionsMaxWidth(28);
     return command.addOption(OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+  }
+
+  private static CommandSpec writer(String name, String description, String formats) {
+    return command(name, description)
+        .addOption(OptionSpec.builder("--format").paramLabel("FORMAT").type(ReportCommand.Format.class)
+            .description(formats + ". Default: by the output file's extension, or else text.").build())
+        .addOption(OptionSpec.builder("-o", "--output").paramLabel("FILE").type(Path.class)
+            .description("Where to write. Default: standard output.").build());
+  }
+
+  private static PositionalParamSpec profile(int index, String label, String description) {
+    return PositionalParamSpec.builder().index(String.valueOf(index)).paramLabel(label).arity("1").required(true).type(Path.class)
+        .description(description).build();
   }
 
   private static CommandSpec launcher(String name, String description) {
@@ -71,8 +88,8 @@ final class Syntax {
   }
 
   private static OptionSpec source() {
-    return OptionSpec.builder("--source").paramLabel("DIR").type(List.class).auxiliaryTypes(Path.class)
-        .description("Where to look for source files. Default: the working folder. Repeatable.").build();
+    return OptionSpec.builder("--source").paramLabel("PATH").type(List.class).auxiliaryTypes(Path.class)
+        .description("A folder or a jar to look for sources in. Default: the working folder. Repeatable.").build();
   }
 
   /** The options that the agent shares, still as typed. */
@@ -92,8 +109,8 @@ final class Syntax {
   static List<Path> sourceFolders(ParseResult command) {
     List<Path> folders = command.matchedOptionValue("--source", List.of(Path.of(".")));
     for (Path folder : folders) {
-      if (!Files.isDirectory(folder)) {
-        throw new BadInputException("--source: " + quote(folder) + " is not a folder.");
+      if (!Files.isDirectory(folder) && !(Files.isRegularFile(folder) && folder.toString().matches(".*\\.(jar|zip)"))) {
+        throw new BadInputException("--source: " + quote(folder) + " is not a folder or a jar.");
       }
     }
     return folders;

@@ -1,89 +1,169 @@
 package dev.whatif.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.whatif.profile.Target;
-import dev.whatif.report.internal.Words;
+import dev.whatif.report.internal.Place;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.regex.Pattern;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the text of a line in source trees. */
+/** Finds the text of a line in source trees and source jars. */
 public final class Sources {
   private static final int MAX_ENTRIES = 20_000;
-  private static final int MAX_DEPTH = 6;
-  private static final long MAX_FILE_BYTES = 4 << 20;
+  private static final int MAX_DEPTH = 7;
+  private static final int MAX_FILE_BYTES = 16 << 20;
+  private static final int MAX_LINE_LENGTH = 160;
+  private static final int CACHED_FILES = 32;
+  private static final Pattern SOURCE_FILE =
+      Pattern.compile("(?i)[^\\\\:]+\\.(java|kt|scala|groovy|clj|c|cc|cpp|cxx|h|hh|hpp|hxx|cu|hip|rs|go|zig|f|f90)");
 
   private final List<Path> roots;
-  private final List<File> folders = new ArrayList<>();
+  /** What the folders hold, by name, nearest first. */
+  private final Map<String, List<File>> entries = new HashMap<>();
+  private final List<File> jars = new ArrayList<>();
+  private final Map<String, File> jarOfPath = new HashMap<>();
+  private final Map<String, List<String>> cache = new HashMap<>();
+  private boolean searched;
+
+  /** Lines of a file, the first of which has the number {@code first}. */
+  record Excerpt(int first, List<String> lines) {}
 
   private Sources(List<Path> roots) {
     this.roots = List.copyOf(roots);
   }
 
-  /** Looks for package folders in these folders and a few levels below them, nearest first. Nothing is read until asked. */
+  /**
+   * Looks for package folders and {@code -sources.jar} files in these folders and a few levels below them, nearest first.
+   * A root may itself be a jar or a zip file. Nothing is read until asked.
+   */
   public static Sources under(List<Path> roots) {
     return new Sources(roots);
   }
 
   /** The target's line without its indentation, if it is a line and its file is found. */
   public Optional<String> line(Target target, @Nullable String sourceFile) {
-    String packageName = target.className().substring(0, target.className().lastIndexOf('.') + 1);
-    String fileName = Words.fileName(target, sourceFile);
-    // Profiles are shared, so a name in one must not lead out of the source tree.
-    if (!target.isLine() || !fileName.matches("[^/\\\\:]+\\.(java|kt|scala|groovy|clj)") || packageName.contains("\\")) {
+    return around(Place.of(target, sourceFile), 0).map(found -> found.lines.get(0).strip()).filter(text -> !text.isEmpty());
+  }
+
+  /** The place's line with this many before and after it. */
+  Optional<Excerpt> around(Place place, int context) {
+    List<String> lines = place.line() > 0 ? linesOf(place) : List.of();
+    if (place.line() <= 0 || place.line() > lines.size()) {
       return Optional.empty();
     }
-    String relative = packageName.replace('.', '/') + fileName;
-    for (File folder : folders()) {
-      File file = new File(folder, relative);
-      if (file.isFile() && file.length() <= MAX_FILE_BYTES) {
-        return read(file, target.line());
+    int from = Math.max(0, place.line() - 1 - context);
+    return Optional.of(new Excerpt(from + 1,
+        lines.subList(from, Math.min(lines.size(), place.line() + context)).stream().map(Sources::shortened).toList()));
+  }
+
+  private List<String> linesOf(Place place) {
+    boolean inClass = place.className() != null;
+    String path = inClass && !place.parent().isEmpty() ? place.parent().replace('.', '/') + "/" + place.file() : place.file();
+    if (cache.size() == CACHED_FILES && !cache.containsKey(path)) {
+      cache.clear();
+    }
+    return cache.computeIfAbsent(path, key -> find(path, inClass));
+  }
+
+  /** A path from another machine matches by its longest ending. A package must match in full. */
+  private List<String> find(String path, boolean whole) {
+    List<String> names = List.of(path.split("/", -1));
+    for (int from = 0; from < (whole ? 1 : names.size()); from++) {
+      List<String> ending = names.subList(from, names.size());
+      // Profiles are shared, so a name in one must not lead out of the source tree.
+      if (!ending.contains("..") && SOURCE_FILE.matcher(String.join("/", ending)).matches()) {
+        try {
+          List<String> lines = read(ending);
+          if (!lines.isEmpty()) {
+            return lines;
+          }
+        } catch (IOException unreadable) {
+          return List.of();
+        }
       }
     }
-    return Optional.empty();
+    return List.of();
   }
 
-  private static Optional<String> read(File file, int line) {
-    try {
-      String text = new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8);
-      return text.lines().skip(line - 1L).findFirst().map(String::strip).filter(found -> !found.isEmpty());
-    } catch (IOException unreadable) {
-      return Optional.empty();
-    }
-  }
-
-  private List<File> folders() {
-    if (folders.isEmpty()) {
+  private List<String> read(List<String> names) throws IOException {
+    if (!searched) {
+      searched = true;
       roots.forEach(root -> search(root.toAbsolutePath().toFile()));
     }
-    return folders;
+    String path = String.join("/", names);
+    for (File first : entries.getOrDefault(names.get(0), List.of())) {
+      File file = new File(first.getParentFile(), path);
+      if (file.isFile()) {
+        try (InputStream in = new FileInputStream(file)) {
+          return lines(in);
+        }
+      }
+    }
+    while (!jarOfPath.containsKey(path) && !jars.isEmpty()) {
+      index(jars.remove(0));
+    }
+    File jar = jarOfPath.get(path);
+    if (jar == null) {
+      return List.of();
+    }
+    try (ZipFile zip = new ZipFile(jar)) {
+      return lines(zip.getInputStream(zip.getEntry(path)));
+    }
+  }
+
+  private void index(File jar) {
+    try (ZipFile zip = new ZipFile(jar)) {
+      zip.stream().forEach(entry -> jarOfPath.putIfAbsent(entry.getName(), jar));
+    } catch (IOException damaged) {
+      // The report is whole without its sources, and another jar may hold them.
+    }
+  }
+
+  private static List<String> lines(InputStream in) throws IOException {
+    return new String(in.readNBytes(MAX_FILE_BYTES), UTF_8).lines().toList();
   }
 
   /** Breadth first, so that the limit cuts off the least likely places. */
   private void search(File root) {
     record Visit(File folder, int depth) {}
-    Queue<Visit> queue = new ArrayDeque<>(List.of(new Visit(root, 0)));
-    int entries = 0;
-    for (Visit visit = queue.poll(); visit != null; visit = queue.poll()) {
-      folders.add(visit.folder);
-      String[] names = visit.depth < MAX_DEPTH && entries < MAX_ENTRIES ? visit.folder.list() : null;
-      if (names != null) {
-        Arrays.sort(names);
-        for (String name : names) {
-          File child = new File(visit.folder, name);
-          if (entries++ < MAX_ENTRIES && !name.startsWith(".") && !name.equals("node_modules") && child.isDirectory()) {
-            queue.add(new Visit(child, visit.depth + 1));
-          }
+    if (root.isFile()) {
+      jars.add(root);
+    }
+    Queue<Visit> queue = new ArrayDeque<>(List.of(new Visit(root, 1)));
+    int seen = 0;
+    for (Visit visit = queue.poll(); visit != null && seen < MAX_ENTRIES; visit = queue.poll()) {
+      String[] names = Objects.requireNonNullElse(visit.folder.list(), new String[0]);
+      Arrays.sort(names);
+      for (String name : names) {
+        File child = new File(visit.folder, name);
+        entries.computeIfAbsent(name, key -> new ArrayList<>()).add(child);
+        if (name.endsWith("-sources.jar")) {
+          jars.add(child);
+        } else if (seen++ < MAX_ENTRIES && visit.depth < MAX_DEPTH && !name.startsWith(".") && !name.equals("node_modules")
+            && child.isDirectory()) {
+          queue.add(new Visit(child, visit.depth + 1));
         }
       }
     }
+  }
+
+  private static String shortened(String text) {
+    return text.codePointCount(0, text.length()) <= MAX_LINE_LENGTH ? text
+        : text.substring(0, text.offsetByCodePoints(0, MAX_LINE_LENGTH)) + "...";
   }
 }

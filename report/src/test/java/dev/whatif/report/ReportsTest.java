@@ -57,7 +57,7 @@ class ReportsTest {
 
   private String text(Result result) throws IOException {
     StringBuilder out = new StringBuilder();
-    TextReport.write(result, Sources.under(List.of(folder)), out);
+    TextReport.write(result, Sources.under(List.of(folder)), TextStyle.PLAIN, out);
     return out.toString();
   }
 

@@ -2,12 +2,18 @@ package dev.whatif.report.internal;
 
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Hotspot;
+import dev.whatif.analysis.Opportunity;
+import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Result;
+import dev.whatif.analysis.Verdict;
+import dev.whatif.analysis.Verification;
 import dev.whatif.profile.PointKind;
-import dev.whatif.profile.Target;
+import dev.whatif.profile.RunStart;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Puts figures and names into words. */
 public final class Words {
@@ -28,24 +34,96 @@ public final class Words {
         : "No speedup was measured beside a baseline: the run was too short, or its only speedup was 0.");
   }
 
-  /** The source file's name, guessed from the class where the profile has none. */
-  public static String fileName(Target target, @Nullable String sourceFile) {
-    if (sourceFile != null) {
-      return sourceFile;
-    }
-    String name = simpleName(target);
-    int nested = name.indexOf('$', 1);
-    return (nested < 0 ? name : name.substring(0, nested)) + ".java";
+  /** Whether any target has a curve. */
+  public static boolean hasRanking(Result result) {
+    return result.points().stream().anyMatch(point -> !point.opportunities().isEmpty());
   }
 
-  /** As in {@code Cart.java:42} or {@code Cart#total}. */
-  public static String place(Target target, @Nullable String sourceFile) {
-    return target.isLine() ? fileName(target, sourceFile) + ":" + target.line() : simpleName(target) + "#" + target.method();
+  /** As in {@code shop.jar, 96 experiments in 1 run}. */
+  public static String title(Result result) {
+    String experiments = count(result.experiments(), "experiment");
+    return result.runs().isEmpty() ? experiments
+        : result.runs().get(0).program() + ", " + experiments + " in " + count(result.runs().size(), "run");
+  }
+
+  /** Whether another tool made these runs. */
+  public static boolean isImported(List<RunStart> runs) {
+    return runs.stream().anyMatch(run -> run.backend().equals("coz") || run.backend().equals("rocprofiler"));
+  }
+
+  /** What the runs used. */
+  public static String setting(List<RunStart> runs) {
+    if (isImported(runs)) {
+      return "Imported from the " + all(runs, RunStart::backend) + " format";
+    }
+    return "JDK " + all(runs, RunStart::jdk) + ", " + all(runs, run -> count(run.cores(), "core")) + ", "
+        + all(runs, RunStart::backend) + " backend, " + all(runs, run -> constant(run.mode())) + " mode"
+        + (runs.size() == 1 ? ", seed " + runs.get(0).seed() : "");
+  }
+
+  private static String all(List<RunStart> runs, Function<RunStart, String> fact) {
+    return runs.stream().map(fact).distinct().collect(Collectors.joining(" and "));
+  }
+
+  /** As in {@code throughput 1000 a second}. */
+  public static String pace(Point point) {
+    return measure(point.kind()) + (point.baselineNanos() > 0 ? " " + baseline(point.baselineNanos(), point.kind()) : "");
+  }
+
+  /** As in {@code Cart.java:42 50% faster: throughput +31% (28 to 34)}. */
+  public static String sentence(Opportunity opportunity, PointKind kind) {
+    Gain entry = Highlights.quoted(opportunity);
+    return Place.of(opportunity).label() + " " + percent(entry.speedup()) + " faster: " + measure(kind) + " "
+        + change(entry, kind);
+  }
+
+  public static String verdict(Verdict verdict) {
+    return switch (verdict) {
+      case GAIN -> "Worth optimising";
+      case CONTENTION -> "Contention";
+      case NO_EFFECT -> "No effect";
+      case NOT_ENOUGH_DATA -> "Not enough data";
+    };
+  }
+
+  /** What was verified, and how that ended. */
+  public static String outcome(Verification each) {
+    return Place.of(each.target()).label() + " " + percent(each.slowdown()) + " slower, at " + each.point() + " ("
+        + measure(each.kind()) + "): " + constant(each.outcome()).replace('_', ' ');
+  }
+
+  /** The figures behind the outcome. */
+  public static String figures(Verification each) {
+    return "real loss " + points(each.loss()) + "%, predicted gain of undoing it " + points(each.predicted()) + "%, difference "
+        + points(each.difference()) + " points (" + points(each.low()) + " to " + points(each.high()) + ")";
+  }
+
+  private static String points(double fraction) {
+    return decimal(100 * fraction, 1);
+  }
+
+  /** A fraction as a whole percentage. */
+  public static String percent(double fraction) {
+    return decimal(100 * fraction, 0) + "%";
+  }
+
+  /** As in {@code no_effect}. */
+  public static String constant(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** A number for programs, to five places. Empty unless it is finite. */
+  public static String figure(double value) {
+    if (!Double.isFinite(value)) {
+      return "";
+    }
+    BigDecimal rounded = Math.abs(value) < 1e9 ? BigDecimal.valueOf(Math.round(value * 1e5), 5) : BigDecimal.valueOf(value);
+    return rounded.stripTrailingZeros().toPlainString();
   }
 
   /** What a point measures. */
   public static String measure(PointKind kind) {
-    return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return constant(kind).replace('_', ' ');
   }
 
   /** As in {@code +31% (28 to 34)}: the change in throughput, latency or run time that a gain means. */
@@ -54,7 +132,8 @@ public final class Words {
     double one = percent(entry.low(), kind);
     double other = percent(entry.high(), kind);
     int digits = Math.max(Math.abs(one), Math.abs(other)) < 10 ? 1 : 0;
-    return (value >= 0 ? "+" : "") + decimal(value, digits) + "% (" + decimal(Math.min(one, other), digits) + " to "
+    String shown = decimal(value, digits);
+    return (shown.startsWith("-") ? "" : "+") + shown + "% (" + decimal(Math.min(one, other), digits) + " to "
         + decimal(Math.max(one, other), digits) + ")";
   }
 
@@ -85,8 +164,7 @@ public final class Words {
 
   /** Rounds, and never shows a negative zero. */
   public static String decimal(double value, int digits) {
-    double scale = Math.pow(10, digits);
-    return String.format(Locale.ROOT, "%." + digits + "f", Math.rint(value * scale) / scale + 0.0);
+    return BigDecimal.valueOf((long) Math.rint(value * Math.pow(10, digits)), digits).toPlainString();
   }
 
   /** Shows control characters as escapes, so that a name cannot steer a terminal. */
@@ -107,9 +185,5 @@ public final class Words {
   private static double percent(double gain, PointKind kind) {
     double capped = Math.min(0.999, gain);
     return 100 * (kind == PointKind.THROUGHPUT ? capped / (1 - capped) : -capped);
-  }
-
-  private static String simpleName(Target target) {
-    return target.className().substring(target.className().lastIndexOf('.') + 1);
   }
 }
