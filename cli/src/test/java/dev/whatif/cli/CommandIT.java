@@ -123,6 +123,9 @@ class CommandIT {
       report missing                             | missing
       report notes                               | not a whatif profile
       report notes --format xml                  | --format
+      report notes -o notes                      | is not overwritten
+      diff notes                                 | AFTER
+      diff notes notes --format csv              | text, json or markdown
       reprot                                     | report
       """)
   void badInputFailsBeforeTheProgramStarts(String arguments, String why) throws Exception {

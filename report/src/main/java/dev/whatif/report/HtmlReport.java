@@ -1,6 +1,5 @@
 package dev.whatif.report;
 
-import static dev.whatif.profile.BadInputException.printable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.whatif.analysis.Gain;

@@ -17,7 +17,8 @@ function showAnswer(point) {
   $('#answer').replaceChildren(el('div', '',
     point && el('p', 'muted', `${point.name}: ${point.pace}`),
     el('p', 'lead', lead),
-    decoy && el('p', '', name(decoy), ` takes ${percent(decoy.cpu)} of the CPU time, but speeding it up would gain little or nothing.`)));
+    decoy && el('p', '', name(decoy),
+      ` takes ${percent(decoy.cpu)} of the CPU time, but speeding it up would gain little or nothing.`)));
 }
 
 function showList(selector, texts) {
@@ -50,7 +51,8 @@ function showContrast(point) {
 function showCoverage(coverage) {
   $('#coverage').hidden = !coverage;
   if (coverage) {
-    const parts = [['gain', coverage.tried, 'in targets that were tried'], ['not_enough_data', coverage.untried, 'in scope, not tried'],
+    const parts = [['gain', coverage.tried, 'in targets that were tried'],
+      ['not_enough_data', coverage.untried, 'in scope, not tried'],
       ['outside', Math.max(0, 1 - coverage.tried - coverage.untried), 'outside the scope']];
     $('#coverage .card').append(
       el('p', '', 'The experiments covered ', el('strong', '', percent(coverage.tried)), ' of the sampled time.'),
@@ -74,9 +76,10 @@ function showTimeline({marks, seconds, runs, stride}, point) {
     marks.some(mark => mark.disturbed) && 'In the pale ones, the collector or the machine stopped the program.'];
   $('#timeline .card').replaceChildren(
     el('p', 'muted', ['Each mark is an experiment.', ...facts].filter(Boolean).join(' ')),
-    ...[...lanes.values()].filter(each => each.marks.length).map(each => el('div', 'lane ' + each.tone, el('span', 'name', each.label),
-      svg('svg', {viewBox: '0 0 1000 1', preserveAspectRatio: 'none', role: 'img', 'aria-label': count(each.marks.length, 'mark')},
-        each.marks.map(box)))),
+    ...[...lanes.values()].filter(each => each.marks.length).map(each => el('div', 'lane ' + each.tone,
+      el('span', 'name', each.label),
+      svg('svg', {viewBox: '0 0 1000 1', preserveAspectRatio: 'none', role: 'img',
+        'aria-label': count(each.marks.length, 'mark')}, each.marks.map(box)))),
     el('div', 'lane', el('span'),
       el('span', 'ticks', [0, 1, 2, 3, 4].map(i => el('span', '', `${Number((seconds * i / 4).toPrecision(3))} s`)))));
 }

@@ -76,7 +76,8 @@ function addDetail(row, opportunity) {
   row.append(el('div', 'detail',
     el('div', '', el('h3', '', `Impact curve, from ${count(opportunity.experiments, 'experiment')}`), chart,
       el('p', 'legend', legendKey('line', 'estimate'), legendKey('band', '95% interval'), legendKey('dot', 'measured'),
-        opportunity.measured.some(each => each.outlier) && legendKey('ring', 'outlier'), percentileKey('p50'), percentileKey('p99')),
+        opportunity.measured.some(each => each.outlier) && legendKey('ring', 'outlier'),
+        percentileKey('p50'), percentileKey('p99')),
       figures(opportunity)),
     el('div', '', el('h3', '', target.spec), source(target), callers(target))));
   drawCurve(chart, opportunity, view.point.top);
@@ -110,8 +111,8 @@ function showRanking() {
   const words = $('#search').value.toLowerCase().split(/\s+/);
   const found = view.point.ranked.filter(each => {
     const target = targetOf(each);
-    const text = [target.spec, target.label, target.method, lineOf(target), each.verdictText, each.surprise].join(' ').toLowerCase();
-    return words.every(word => text.includes(word));
+    const text = [target.spec, target.label, target.method, lineOf(target), each.verdictText, each.surprise].join(' ');
+    return words.every(word => text.toLowerCase().includes(word));
   }).sort(ORDERS[$('#sort').value]);
   const groups = new Map();
   for (const each of found) {

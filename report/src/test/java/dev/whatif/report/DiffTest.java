@@ -1,0 +1,82 @@
+package dev.whatif.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DiffTest {
+  @TempDir
+  Path folder;
+
+  private DiffReport diff(Shop after) throws IOException {
+    Shop before = new Shop("old", "Cart:90").step("total", 42, 600).step("total", 43, 300).step("tax", 60, 100)
+        .background("com.acme.Log", 9, 900);
+    return new DiffReport(Profile.read(List.of(before.write(folder.resolve("before"), 8))),
+        Profile.read(List.of(after.write(folder.resolve("after"), 8))));
+  }
+
+  private String text(Shop after) throws IOException {
+    StringBuilder out = new StringBuilder();
+    diff(after).writeText(TextStyle.PLAIN, out);
+    return out.toString().replaceAll(" +", " ");
+  }
+
+  private static Shop changed() {
+    return new Shop("new", "Cart:95").background("com.acme.Log", 9, 900);
+  }
+
+  @Test
+  void followsShiftedLinesAndTheBottleneck() throws IOException {
+    // Line 43 now holds what line 42 did.
+    assertThat(text(changed().step("total", 43, 150).step("total", 44, 300).step("tax", 65, 100))).containsSubsequence(
+        "Cart:95: throughput", "Measured +82%", "gained what was predicted",
+        "moved from Cart.java:42 to Cart.java:44 (was line 43)", "Cart.java:43 (was line 42) 75% faster #1", "#2",
+        "Cart.java:65 (was line 60) no clear change", "latency", "Measured -45%", "gained what was predicted");
+  }
+
+  @Test
+  void aLineThatIsGoneLostAllItsTime() throws IOException {
+    assertThat(text(changed().step("total", 42, 300).step("tax", 59, 100)))
+        .containsSubsequence("gained what was predicted", "Cart.java:42 100% faster", "not seen", "Cart.java:42 (was line 43)");
+  }
+
+  @Test
+  void aLineThatWasSplitKeepsTheTimeOfItsParts() throws IOException {
+    assertThat(text(changed().step("total", 41, 100).step("total", 42, 200).step("total", 43, 300).step("tax", 60, 100)))
+        .containsSubsequence("gained what was predicted", "Cart.java:42 50% faster", "Cart.java:41 new");
+  }
+
+  @Test
+  void workThatOnlyMovedGainsLessThanPredicted() throws IOException {
+    assertThat(text(changed().step("total", 42, 150).step("total", 43, 300).step("tax", 60, 500)))
+        .containsSubsequence("gained less than was predicted", "to Cart.java:60", "Cart.java:60 400% slower");
+  }
+
+  @Test
+  void noChangeHasNoPrediction() throws IOException {
+    assertThat(text(changed().step("total", 52, 600).step("total", 53, 300).step("tax", 70, 100)))
+        .contains("no prediction to check", "still Cart.java:52 (was line 42)");
+  }
+
+  @Test
+  void hasFormatsForProgramsAndPullRequests() throws IOException {
+    DiffReport diff = diff(changed().step("total", 45, 300).step("total", 46, 300).step("tax", 65, 100));
+    StringBuilder out = new StringBuilder();
+    diff.writeJson(out);
+    diff.writeMarkdown(out);
+    assertThat(out.toString().replaceAll("\\s", "").replace('"', '\'')).containsSubsequence("'outcome':'as_predicted'",
+        "{'speedup':0.5,'before':{'target':'com.acme.Cart:42'", "'after':{'target':'com.acme.Cart:45'",
+        "|Cart.java:45(wasline42)|50%faster|");
+  }
+
+  @Test
+  void saysWhenThereIsNothingToCompare() {
+    assertThatThrownBy(() -> diff(new Shop("new", "other").step("total", 1, 1)))
+        .hasMessageContaining("no progress point in common");
+  }
+}
