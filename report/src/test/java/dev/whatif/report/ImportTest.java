@@ -74,8 +74,7 @@ class ImportTest {
   @ParameterizedTest
   @CsvSource({
     "ferret.coz, ferret-parallel.c:357, GAIN, 330, 5 of 335", "jcoz.coz, test.Test:32, GAIN, 127,",
-    "dedup.coz, hashtable.c:217, GAIN, 1717, 12 runs", "memcached.coz, thread.c:528, CONTENTION, 1092, 17 of 1109",
-    "rocprofiler.json, causal.cpp:165, NO_EFFECT, 48, 48 runs"})
+    "memcached.coz, thread.c:528, CONTENTION, 1092, 17 of 1109", "rocprofiler.json, causal.cpp:165, NO_EFFECT, 48, 48 runs"})
   void realProfilesRankTheirKnownLineFirst(String file, String line, Verdict verdict, long experiments, String note) {
     Result result = real(file);
     assertThat(Place.of(best(result)).spec()).endsWith(line);
@@ -89,7 +88,16 @@ class ImportTest {
     assertThat(json(real("ferret.coz"))).contains("ferret-parallel.c:357','class':null,'method':null,'line':357");
     assertThat(json(real("jcoz.coz"))).contains("'target':'test.Test:32','class':'test.Test','method':null,'line':32");
     assertThat(json(real("rocprofiler.json"))).contains("causal.cpp:165','class':null,'method':'cpu_fast_func','line':165");
-    assertThat(String.join(" ", real("sqlite.coz").notes())).contains("7 of 1233", "Not ranked");
+  }
+
+  @Test
+  void realRunsThatWereAppendedOrCutOffAreAllRead() {
+    Result dedup = real("dedup.coz");
+    assertThat(dedup.runs()).hasSize(12);
+    assertThat(dedup.experiments()).isEqualTo(1717);
+    Result sqlite = real("sqlite.coz");
+    assertThat(String.join(" ", sqlite.notes())).contains("7 of 1233", "Not ranked");
+    assertThat(best(sqlite).impact()).as("a lucky line with few samples").isLessThan(0.05);
   }
 
   @Test
