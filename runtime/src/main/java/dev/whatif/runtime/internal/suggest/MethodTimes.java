@@ -56,6 +56,7 @@ final class MethodTimes implements Tally.Observer {
         usage.cpuNanos += cpu;
         usage.waitNanos += wait;
         usage.scheduledNanos += scheduled ? cpu + wait : 0;
+        usage.weightByRoot.merge(chain.iterator().next(), Usage.weight(cpu, wait), Double::sum);
         usage.depth = Math.min(usage.depth, stack.size() - 1 - i);
         usage.nearScope = usage.nearScope || scope.test(frame.className()) || (!caller.isEmpty() && scope.test(caller));
         usage.readsNettyMessages |= Handler.readsNettyMessages(frame.method(), caller) && scope.test(frame.className());
@@ -80,13 +81,8 @@ final class MethodTimes implements Tally.Observer {
 
   /** The outermost method on most of its stacks. Methods that share it share a job. */
   Target rootOf(Target method) {
-    Map<Target, Double> roots = new HashMap<>(Map.of(method, 0.0));
-    chains.forEach((chain, weight) -> {
-      if (chain.contains(method)) {
-        roots.merge(chain.get(0), weight, Double::sum);
-      }
-    });
-    return Collections.max(roots.entrySet(), Map.Entry.comparingByValue()).getKey();
+    Map<Target, Double> roots = of(method).weightByRoot;
+    return roots.isEmpty() ? method : Collections.max(roots.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
   /** The share of its time in which the method was called, however indirectly, by one of these. */

@@ -18,9 +18,14 @@ final class Ranking {
 
   private Ranking() {}
 
+  /** The methods whose callees are only parts of their work. */
+  static Set<Target> unitsAmong(List<Suggestion> steady) {
+    return steady.stream().filter(Suggestion::enclosesItsCallees).map(Suggestion::work).collect(Collectors.toSet());
+  }
+
   /** The best of each job comes before any job's second, since another job is the real alternative to a wrong choice. */
   static List<Suggestion> of(List<Suggestion> steady, MethodTimes times) {
-    Set<Target> units = steady.stream().filter(Suggestion::enclosesItsCallees).map(Suggestion::work).collect(Collectors.toSet());
+    Set<Target> units = unitsAmong(steady);
     Map<Suggestion, Double> scores = new HashMap<>();
     for (Suggestion each : steady) {
       scores.put(each, each.score() * (each.handles() != null ? 1 : 1 - (1 - ENCLOSED) * times.shareUnder(units, each.work())));

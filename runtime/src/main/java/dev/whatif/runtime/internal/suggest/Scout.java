@@ -8,9 +8,13 @@ import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.Ticker;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.runtime.internal.program.Program;
+import dev.whatif.runtime.internal.program.Scope;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +27,8 @@ final class Scout {
       + " steadily, about twice a second or more.";
 
   private static final int MAX_COUNTED = 12;
+  /** One deep stack must leave room for other threads' work. */
+  private static final int MAX_COUNTED_OF_ONE_JOB = 8;
   private static final int SLICES = 8;
   private static final int LEAST_ACTIVE_SLICES = 6;
   private static final long SHORTEST_SLICE_NANOS = 80 * Ticker.MILLISECOND;
@@ -49,7 +55,9 @@ final class Scout {
 
   Scout(Bench bench, Predicate<String> scope) {
     this.bench = bench;
-    this.scope = scope;
+    // With a library as the scope, the unit of work is still most likely in the code that calls it.
+    Scope ownCode = Scope.of(Program.detect(), List.of(), bench.options().exclude());
+    this.scope = scope.or(ownCode::contains);
     for (Handler handler : Handler.values()) {
       handlers.add(new Prospect(handler.spec(), handler.work(), handler.counts));
     }
@@ -63,21 +71,24 @@ final class Scout {
     MethodTimes times = new MethodTimes(scope);
     long[][] returns = new long[counters.size()][SLICES + 1];
     long nanos = observe(times, returns);
-    Set<Target> background = onDaemonThreadsOnly();
-    List<Suggestion> steady = new ArrayList<>();
+    Map<Prospect, Double> rates = new LinkedHashMap<>();
     for (int i = 0; i < returns.length; i++) {
       Prospect prospect = counted.get(i);
-      Usage usage = times.of(prospect.work());
       unsteady.add(prospect.work());
-      if (isSteady(returns[i]) && (prospect.handles() != null || usage.nanos() > 0)) {
+      if (isSteady(returns[i]) && (prospect.handles() != null || times.of(prospect.work()).nanos() > 0)) {
         unsteady.remove(prospect.work());
-        double rate = (returns[i][SLICES] - returns[i][0]) * (double) Ticker.SECOND / nanos;
-        boolean daemon = background.contains(times.rootOf(prospect.work()));
-        steady.add(Suggestion.of(prospect, usage, rate, nanos, times.cpuNanos(), daemon));
+        rates.put(prospect, (returns[i][SLICES] - returns[i][0]) * (double) Ticker.SECOND / nanos);
       }
     }
+    Set<Target> background = rates.isEmpty() ? Set.of() : onDaemonThreadsOnly();
+    Predicate<Prospect> onDaemon = prospect -> background.contains(times.rootOf(prospect.work()));
+    // Where all work is on daemon threads, that says nothing.
+    boolean telling = !rates.keySet().stream().allMatch(onDaemon);
+    List<Suggestion> steady = new ArrayList<>();
+    rates.forEach((each, rate) -> steady.add(
+        Suggestion.of(each, times.of(each.work()), rate, nanos, times.cpuNanos(), telling && onDaemon.test(each))));
     List<Suggestion> ranked = Ranking.of(steady, times);
-    plan(times, ranked.isEmpty() ? 0 : Math.max(ranked.get(0).score() * nanos, ranked.get(0).usage().weight() / 2));
+    plan(times, Ranking.unitsAmong(steady), ranked.isEmpty() ? 0 : ranked.get(0).usage().weight());
     if (complete && (ranked.isEmpty() || !ranked.get(0).isConvincing())) {
       sliceNanos = Math.min(LONGEST_SLICE_NANOS, 2 * sliceNanos);
     }
@@ -138,22 +149,29 @@ final class Scout {
   }
 
   /** Each change of the counted methods makes the JIT start over, so it takes one that is new and might be the best. */
-  private void plan(MethodTimes times, double bestWeight) {
-    List<Prospect> wanted = new ArrayList<>();
+  private void plan(MethodTimes times, Set<Target> units, double bestWeight) {
+    List<Prospect> wanted = prospectsIn(times);
+    complete = counted.containsAll(handlers) && wanted.stream()
+        .filter(each -> !counted.contains(each) && !unsteady.contains(each.work()))
+        .noneMatch(each -> times.of(each.work()).weight() > bestWeight / 2 && times.shareUnder(units, each.work()) < 0.5);
+    wanted.addAll(0, handlers);
+    next = complete ? counted : wanted;
+  }
+
+  private List<Prospect> prospectsIn(MethodTimes times) {
+    List<Prospect> prospects = new ArrayList<>();
+    Map<Target, Integer> perRoot = new HashMap<>();
     for (Target method : times.busiest().stream().sorted(Comparator.comparing(unsteady::contains)).toList()) {
-      if (wanted.size() < MAX_COUNTED && handlers.stream().noneMatch(handler -> handler.work().equals(method))) {
+      if (prospects.size() < MAX_COUNTED && handlers.stream().noneMatch(handler -> handler.work().equals(method))
+          && perRoot.merge(times.rootOf(method), 1, Integer::sum) <= MAX_COUNTED_OF_ONE_JOB) {
         try {
-          wanted.add(new Prospect(Spec.parse(method.className() + "#" + method.method()), method, null));
+          prospects.add(new Prospect(Spec.parse(method.className() + "#" + method.method()), method, null));
         } catch (BadInputException unspeakable) {
           unsteady.add(method); // Some languages allow names that no SPEC can hold.
         }
       }
     }
-    complete = counted.containsAll(handlers) && wanted.stream()
-        .filter(each -> !counted.contains(each) && !unsteady.contains(each.work()))
-        .noneMatch(each -> times.of(each.work()).weight() > bestWeight);
-    wanted.addAll(0, handlers);
-    next = complete ? counted : wanted;
+    return prospects;
   }
 
   private static Set<Target> onDaemonThreadsOnly() {

@@ -1,10 +1,16 @@
 package dev.whatif.runtime.internal.suggest;
 
+import dev.whatif.profile.Target;
+import java.util.HashMap;
+import java.util.Map;
+
 /** The sampled time under one method, callees included, and how it was called. */
 final class Usage {
   /** Waiting is weak evidence of work: an idle thread does nothing else. */
   private static final double WAIT_WEIGHT = 0.1;
 
+  /** By the outermost method outside the JDK. */
+  final Map<Target, Double> weightByRoot = new HashMap<>();
   long cpuNanos;
   long waitNanos;
   /** The part of both that a timer or a scheduled executor started. */
