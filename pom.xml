@@ -16,6 +16,7 @@
     <module>agent</module>
     <module>examples</module>
     <module>cli</module>
+    <module>system-tests</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

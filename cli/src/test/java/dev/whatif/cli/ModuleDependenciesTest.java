@@ -1,5 +1,6 @@
 package dev.whatif.cli;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -16,17 +17,18 @@ import org.w3c.dom.NodeList;
 /** Data goes one way: a module may depend only on those listed for it here. */
 class ModuleDependenciesTest {
   private static final String DEPENDENCIES = "/project/dependencies/dependency[not(scope='test')]";
-  private static final Map<String, List<String>> ALLOWED = Map.of(
-      "progress-points", List.of(),
-      "virtual-speedup", List.of(),
-      "profile", List.of(),
-      "analysis", List.of("profile"),
-      "report", List.of("analysis", "profile"),
-      "runtime", List.of("progress-points", "virtual-speedup", "profile", "analysis"),
-      "agent", List.of("runtime"),
-      "examples", List.of("progress-points"),
-      "benchmarks", List.of("progress-points", "analysis", "profile"),
-      "cli", List.of("report", "analysis", "profile", "agent"));
+  private static final Map<String, List<String>> ALLOWED = Map.ofEntries(
+      entry("progress-points", List.of()),
+      entry("virtual-speedup", List.of()),
+      entry("profile", List.of()),
+      entry("analysis", List.of("profile")),
+      entry("report", List.of("analysis", "profile")),
+      entry("runtime", List.of("progress-points", "virtual-speedup", "profile", "analysis")),
+      entry("agent", List.of("runtime")),
+      entry("examples", List.of("progress-points")),
+      entry("system-tests", List.of()),
+      entry("benchmarks", List.of("progress-points", "analysis", "profile")),
+      entry("cli", List.of("report", "analysis", "profile", "agent")));
 
   @Test
   void modulesDependOnlyOnThoseAllowed() throws Exception {
