@@ -146,6 +146,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Linking a + at run time generates classes, which slows the start of the profiled JVM. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -211,7 +217,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Werror</arg>
                     <arg>-Xlint:all,-processing</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -17,9 +17,11 @@ public final class JitDirectives {
                 "dev/whatif/speedup/Visits.entered", "*/ThreadClock.mayOwe", "*/Ledger.mayOwe", "*/ThreadClock.hasDeferred",
                 "*/ThreadClock.enteredMonitorWithoutDebt"],
         c2: {inline: "-*/threads/Listener.guarded"}},
+       {match: ["dev/whatif/runtime/internal/weave/*.*", "dev/whatif/shaded/asm/*.*"],
+        c1: {inline: "-*.*"}, c2: {Exclude: true}},
        {match: ["*/threads/Listener.guarded", "*/threads/Listener.handle", "*/threads/Listener.progress", "*/threads/Waits.*",
                 "*/threads/WaitSurvey.*", "dev/whatif/speedup/ThreadClock.*", "dev/whatif/speedup/Ledger.*",
-                "dev/whatif/speedup/Visits.*", "dev/whatif/runtime/internal/weave/*.*", "dev/whatif/runtime/internal/survey/*.*",
+                "dev/whatif/speedup/Visits.*", "dev/whatif/runtime/internal/survey/*.*",
                 "dev/whatif/runtime/internal/experiment/*.*", "dev/whatif/analysis/*.*", "dev/whatif/profile/*.*",
                 "dev/whatif/shaded/*.*"],
         c2: {Exclude: true}}]
