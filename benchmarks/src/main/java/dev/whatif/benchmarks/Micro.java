@@ -1,6 +1,8 @@
 package dev.whatif.benchmarks;
 
 import dev.whatif.benchmarks.programs.Operations;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -23,10 +25,14 @@ final class Micro {
 
   private Micro() {}
 
-  static void progressPoint() throws RunnerException {
+  static void progressPoint() throws RunnerException, IOException {
     compare("no agent, against an empty method", cost("point", 1), cost("empty", 1));
     for (int threads = 1; threads <= 2; threads++) {
-      compare("agent, against LongAdder, " + threads + " thread(s)", cost("point", threads, agent()), cost("adder", threads));
+      Cost adder = cost("adder", threads);
+      compare(threads + " thread(s), agent, against LongAdder", cost("point", threads, agent()), adder);
+      Path profile = Jvm.newProfile("micro");
+      Cost busy = cost("pointBeside", threads, Jvm.agentFlag(profile, "target=Operations.Sleeper#nap,speedups=0"));
+      compare("the same during " + Jvm.analyse(profile).experiments() + " experiments", busy, adder);
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
 /** The operations that the agent hooks, and what they are compared with, for JMH. */
@@ -14,6 +15,30 @@ public class Operations {
   private final ReentrantLock lock = new ReentrantLock();
   private final Object monitor = new Object();
   private int count;
+
+  /** A thread that gives the agent something to experiment on, and leaves the cores free. */
+  @State(Scope.Benchmark)
+  public static class Sleeper {
+    @Setup
+    public void start() {
+      Thread thread = new Thread(() -> {
+        while (nap()) {
+          Thread.onSpinWait();
+        }
+      });
+      thread.setDaemon(true);
+      thread.start();
+    }
+
+    private static boolean nap() {
+      try {
+        Thread.sleep(1);
+        return true;
+      } catch (InterruptedException e) {
+        return false;
+      }
+    }
+  }
 
   @Benchmark
   public void empty() {}
@@ -25,6 +50,11 @@ public class Operations {
 
   @Benchmark
   public void point() {
+    Progress.mark("done");
+  }
+
+  @Benchmark
+  public void pointBeside(Sleeper sleeper) {
     Progress.mark("done");
   }
 

@@ -16,9 +16,13 @@ public final class Point {
   /** The point's totals at one visit. */
   public record Edge(long visits, long latencyNanos, long realTime, long virtualTime) {}
 
+  /** Lanes lie 128 bytes apart, so that no two share a cache line. */
+  private static final int LANE_STRIDE = 16;
+
   private final String name;
   private final PointKind kind;
   private final LongAdder visits = new LongAdder();
+  private final AtomicLongArray visitsInLanes = new AtomicLongArray((Lanes.COUNT + 1) * LANE_STRIDE);
   private final LongAdder latencyNanos = new LongAdder();
   private final OpenSpans openSpans = new OpenSpans();
 
@@ -40,7 +44,11 @@ public final class Point {
   }
 
   public long visits() {
-    return visits.sum();
+    long sum = visits.sum();
+    for (int lane = 0; lane < Lanes.COUNT; lane++) {
+      sum += visitsInLanes.get((lane + 1) * LANE_STRIDE);
+    }
+    return sum;
   }
 
   public OpenSpans openSpans() {
@@ -49,6 +57,12 @@ public final class Point {
 
   public void count() {
     visits.increment();
+  }
+
+  /** Counts a visit in a lane that the calling thread owns. */
+  public void countIn(int lane) {
+    int index = (lane + 1) * LANE_STRIDE;
+    visitsInLanes.setRelease(index, visitsInLanes.get(index) + 1);
   }
 
   public void countSpan(long nanos) {
@@ -70,7 +84,7 @@ public final class Point {
   /** The visit that was just counted happened at this time. */
   public void offerEdge(long realTime, long virtualTime) {
     if (wantsEdge.get() && wantsEdge.compareAndSet(true, false)) {
-      edge = new Edge(visits.sum(), latencyNanos.sum(), realTime, virtualTime);
+      edge = new Edge(visits(), latencyNanos.sum(), realTime, virtualTime);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.threads;
 
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.boot.WhatifListener;
+import dev.whatif.runtime.internal.points.Lanes;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.runtime.internal.points.Points;
 import dev.whatif.speedup.SharedClock;
@@ -21,6 +22,9 @@ public final class Listener implements WhatifListener {
     SETTLE, MONITOR, SYNCHRONIZED, PARK, SLEEP, OBJECT_WAIT, IO, AFTER_WAIT, SIGNAL, ENTER, EXIT, VISIT, BEGIN, END, OPEN, CLOSE
   }
 
+  private static final int VISITS_TO_EARN_A_LANE = 4096;
+
+  private final Lanes lanes = new Lanes();
   private final Signals signals = new Signals();
   @SuppressWarnings("ThreadLocalUsage") // A JVM has one listener.
   private final ThreadLocal<ThreadState> states = new ThreadLocal<>() {
@@ -215,13 +219,24 @@ public final class Listener implements WhatifListener {
       ThreadClock clock = thread.clock;
       if (WhatifHooks.experimenting == null || thread.waitDepth > 0
           || !(clock == null || clock.mayOwe() || clock.hasDeferred() || point.wantsEdge())) {
-        point.count();
+        count(thread, point);
         return;
       }
     } finally {
       thread.busy = false;
     }
     guarded(thread, Event.VISIT, point, 0);
+  }
+
+  private void count(ThreadState thread, Point point) {
+    if (thread.lane != Lanes.SHARED) {
+      point.countIn(thread.lane);
+      return;
+    }
+    point.count();
+    if (++thread.sharedVisits % VISITS_TO_EARN_A_LANE == 0) {
+      thread.lane = lanes.claim();
+    }
   }
 
   private void enteredMonitor(Event event) {

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.threads;
 
+import dev.whatif.runtime.internal.points.Lanes;
 import dev.whatif.runtime.internal.points.OpenSpans;
 import dev.whatif.speedup.Signal;
 import dev.whatif.speedup.Signals;
@@ -20,6 +21,8 @@ final class ThreadState implements Supplier<@Nullable Signal> {
   boolean ignored;
   boolean virtual;
   int key;
+  int lane = Lanes.SHARED;
+  int sharedVisits;
 
   int waitDepth;
   int waitsBegun;
