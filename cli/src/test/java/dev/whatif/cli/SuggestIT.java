@@ -96,7 +96,8 @@ class SuggestIT {
     awaitInProfile("#load" + CHOSEN);
     Files.createFile(folder.resolve("serve"));
     awaitInProfile("#serve" + CHOSEN);
-    assertThat(report()).contains("moved away from unmarked.Phases#load", "#serve" + CHOSEN).doesNotContain("#load" + CHOSEN);
+    assertThat(report()).contains("moved away from unmarked.Phases#load", "#serve" + CHOSEN).doesNotContain("#load" + CHOSEN)
+        .containsPattern("unmarked.Phases#loop +\\S+ CPU");
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import one.jfr.Dictionary;
 import one.jfr.JfrReader;
 import one.jfr.MethodRef;
@@ -30,14 +31,15 @@ final class JfrSamples {
     this.jfr = jfr;
   }
 
-  /** The samples that have Java frames, which those of the JIT and the collector have not. */
-  static List<Sample> read(byte[] recording, Set<Long> ownThreadIds, long mainId, long nanosPerSample) throws IOException {
+  /** The samples with Java frames, so not the JIT's or the collector's, less those that break off short of the scope. */
+  static List<Sample> read(byte[] recording, Set<Long> ownThreadIds, long mainId, long nanosPerSample, Predicate<String> scope)
+      throws IOException {
     JfrSamples reader = new JfrSamples(new JfrReader(ByteBuffer.wrap(recording)));
     Map<Integer, List<Frame>> stacks = new HashMap<>();
     List<Sample> samples = new ArrayList<>();
     reader.count(ownThreadIds, mainId).forEach((key, count) -> {
       List<Frame> stack = stacks.computeIfAbsent(key.stack(), reader::javaFrames);
-      if (!stack.isEmpty()) {
+      if (reader.breaksOff(key.stack()) ? stack.stream().anyMatch(frame -> scope.test(frame.className())) : !stack.isEmpty()) {
         samples.add(new Sample(key.thread(), stack, count[0] * nanosPerSample));
       }
     });
@@ -54,6 +56,13 @@ final class JfrSamples {
       }
     }
     return counts;
+  }
+
+  /** The unwinder gives up at some frames, such as that of a method which was retransformed while it ran. */
+  private boolean breaksOff(int stackId) {
+    StackTrace stack = jfr.stackTraces.get(stackId);
+    return stack != null && stack.methods.length > 0
+        && name(jfr.methods.get(stack.methods[stack.methods.length - 1]).name).startsWith("break_");
   }
 
   private List<Frame> javaFrames(int stackId) {

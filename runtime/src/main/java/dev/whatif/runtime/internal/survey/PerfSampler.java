@@ -70,7 +70,7 @@ final class PerfSampler implements Sampler {
     }
     Map<Long, Long> cpuByThread = backfill.cpuByThread();
     List<Sample> timed = backfill.stop();
-    List<Sample> samples = finish(true);
+    List<Sample> samples = finish(into);
     samples.forEach(sample -> into.addCpu(sample.stack(), sample.nanos()));
     backfill.addTo(into, new Shortfall(samples, timed, cpuByThread, into::isInScope));
   }
@@ -78,14 +78,14 @@ final class PerfSampler implements Sampler {
   @Override
   public void close() {
     backfill.close();
-    finish(false);
+    finish(null);
   }
 
-  private List<Sample> finish(boolean read) {
+  private List<Sample> finish(@Nullable Tally tally) {
     try (InputStream in = recording) {
       recording = null;
-      return in != null && stopProfiler() && read
-          ? JfrSamples.read(in.readAllBytes(), ownThreadIds(), threads.mainId(), intervalNanos)
+      return in != null && stopProfiler() && tally != null
+          ? JfrSamples.read(in.readAllBytes(), ownThreadIds(), threads.mainId(), intervalNanos, tally::isInScope)
           : List.of();
     } catch (IOException e) {
       throw PerfLibrary.unwritable(e);
