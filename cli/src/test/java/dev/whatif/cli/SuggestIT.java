@@ -22,7 +22,7 @@ import unmarked.Orders;
 import unmarked.Phases;
 
 /** Has the shipped command and agent find progress points. Runs last until the profile shows what they wait for. */
-@Timeout(90)
+@Timeout(60)
 class SuggestIT {
   private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final Path TARGET = Path.of("target").toAbsolutePath();

@@ -106,7 +106,7 @@ final class MethodTimes implements Tally.Observer {
   /** The methods under much of the time: those in or near the scope first, and a caller before its callees. */
   List<Target> busiest() {
     return usages.keySet().stream()
-        .filter(method -> of(method).depth > 0) // The bottom of a stack returns only once.
+        .filter(method -> !method.method().equals("main")) // It returns only once.
         .filter(method -> of(method).readsNettyMessages || of(method).weight() >= LEAST_SHARE * total.weight())
         .sorted(Comparator.comparing((Target method) -> !of(method).nearScope)
             .thenComparingDouble(method -> -of(method).weight())
