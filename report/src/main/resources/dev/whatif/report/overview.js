@@ -17,6 +17,7 @@ function showAnswer(point) {
   $('#answer').replaceChildren(el('div', '',
     point && el('p', 'muted', `${point.name}: ${point.pace}`),
     el('p', 'lead', lead),
+    best?.verdict === 'not_enough_data' && el('p', '', 'The most promising so far is ', name(best), '.'),
     decoy && el('p', '', name(decoy),
       ` takes ${percent(decoy.cpu)} of the CPU time, but speeding it up would gain little or nothing.`)));
 }
@@ -29,7 +30,7 @@ function showList(selector, texts) {
 /** The hottest targets and the best ones, with a bar for each profile. */
 function showContrast(point) {
   const sampled = point?.ranked.filter(each => each.cpu !== undefined) ?? [];
-  const untried = report.hotspots.filter(spot => !sampled.some(each => each.target === spot.target));
+  const untried = report.hotspots.filter(spot => spot.cpu >= 0.01 && !sampled.some(each => each.target === spot.target));
   const hottest = [...sampled, ...untried].sort((a, b) => b.cpu - a.cpu).slice(0, CONTRASTED);
   const best = sampled.filter(each => each.verdict === 'gain').slice(0, CONTRASTED);
   const surprising = sampled.filter(each => each.surprise).slice(0, CONTRASTED);

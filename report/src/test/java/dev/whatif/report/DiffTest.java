@@ -52,6 +52,12 @@ class DiffTest {
   }
 
   @Test
+  void aMethodThatIsCalledInsteadReplacesTheOldLine() throws IOException {
+    assertThat(text(changed().step("quickTotal", 80, 150).step("total", 43, 300).step("tax", 60, 100)))
+        .containsSubsequence("gained what was predicted", "Cart.java:42 75% faster", "Cart.java:80 new");
+  }
+
+  @Test
   void workThatOnlyMovedGainsLessThanPredicted() throws IOException {
     assertThat(text(changed().step("total", 42, 150).step("total", 43, 300).step("tax", 60, 500)))
         .containsSubsequence("gained less than was predicted", "to Cart.java:60", "Cart.java:60 400% slower");

@@ -15,7 +15,7 @@ public final class Doubts {
     if (!Words.hasRanking(result)) {
       return doubts;
     }
-    if (!result.settled()) {
+    if (!result.settled() && !Words.isImported(result.runs())) {
       doubts.add("The ranking is " + (int) (100 * result.progress()) + "% settled: a longer run would narrow the intervals, "
           + "and may reorder targets whose intervals overlap.");
     }

@@ -15,7 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out, at one progress point, which targets got faster from one build to the next and what that should have gained. */
@@ -66,6 +68,11 @@ public final class Comparer {
       return Double.isNaN(sampled) ? null : new Time(sampled, sampled * (USUAL_DRIFT + 2 / Math.sqrt(samples)));
     }
 
+    /** The method that calls the target most. */
+    private Optional<String> callerOf(Target target) {
+      return details.callersOf(target).entrySet().stream().max(Map.Entry.comparingByValue()).map(each -> nameOf(each.getKey()));
+    }
+
     private Mean cost() {
       return Objects.requireNonNull(details.paceOf(id)).cost();
     }
@@ -90,25 +97,41 @@ public final class Comparer {
         : LineMatcher.match(before.times, after.times);
     Map<Target, Change.Side> fresh = new LinkedHashMap<>(after.sides);
     matches.values().forEach(fresh::remove);
-    Map<String, Double> freshNanos = new HashMap<>();
-    fresh.keySet().forEach(line ->
-        freshNanos.merge(LineMatcher.methodOf(line), after.times.getOrDefault(line, 0.0), Double::sum));
+    List<Target> unclaimed = new ArrayList<>(fresh.keySet());
     List<Change> changes = new ArrayList<>();
     for (Change.Side from : before.sides.values()) {
       Target to = matches.get(from.target());
       double speedup = speedup(from.target(), to, 0);
       if (speedup > 0) {
-        // A line that was rewritten as several has not lost the time that they take.
-        Double rewritten = freshNanos.remove(LineMatcher.methodOf(from.target()));
-        speedup = speedup(from.target(), to, rewritten == null ? 0 : rewritten);
+        speedup = speedup(from.target(), to, claimReplacements(from.target(), unclaimed));
       }
       changes.add(new Change(from, to == null ? null : after.sides.get(to), speedup));
     }
-    fresh.values().forEach(to -> changes.add(new Change(null, to, 0)));
     changes.removeIf(each -> each.speedup() == 0 && Math.min(rank(each.from()), rank(each.to())) == Integer.MAX_VALUE);
+    fresh.values().stream().filter(to -> to.rank() > 0 || matters(after.times.getOrDefault(to.target(), 0.0)))
+        .forEach(to -> changes.add(new Change(null, to, 0)));
     changes.sort(Comparator.comparing((Change each) -> each.speedup() == 0).thenComparingInt(each -> rank(each.to()))
         .thenComparingInt(each -> rank(each.from())).thenComparing(Change::label));
     return new Comparison(before.point, after.point, measured(), predicted(changes), List.copyOf(changes));
+  }
+
+  /** Rewritten code still costs what replaced it: new targets in its method, or called from there or from its caller. */
+  private double claimReplacements(Target old, List<Target> unclaimed) {
+    String method = LineMatcher.methodOf(old);
+    List<String> callers = Stream.concat(Stream.of(nameOf(old)), before.callerOf(old).stream()).toList();
+    List<Target> replacements = unclaimed.stream()
+        .filter(each -> LineMatcher.methodOf(each).equals(method) || after.callerOf(each).filter(callers::contains).isPresent())
+        .toList();
+    unclaimed.removeAll(replacements);
+    return replacements.stream().mapToDouble(each -> after.times.getOrDefault(each, 0.0)).sum();
+  }
+
+  private static String nameOf(Target target) {
+    return target.className() + "#" + target.method();
+  }
+
+  private boolean matters(double nanos) {
+    return Math.abs(nanos) > SMALLEST_CHANGE * before.point.baselineNanos();
   }
 
   private static int rank(Change.@Nullable Side side) {
@@ -123,7 +146,7 @@ public final class Comparer {
     }
     double saved = old.nanos - now.nanos - addedNanos;
     double doubt = Math.max(USUAL_DRIFT * old.nanos, Math.hypot(old.margin, now.margin));
-    return Math.abs(saved) > Math.max(doubt, SMALLEST_CHANGE * before.point.baselineNanos()) ? saved / old.nanos : 0;
+    return Math.abs(saved) > doubt && matters(saved) ? saved / old.nanos : 0;
   }
 
   private Gain measured() {

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Pools the files of other causal profilers, and passes them on as entries. */
 public final class Importer {
   /** Past this many, the readings held so far are paired and passed on. */
-  private static final int MAX_HELD = 200_000;
+  private static final int MAX_HELD = 1_000_000;
   private static final int SNIFFED_BYTES = 4096;
   private static final String RECORDS = "(startup|experiment|runtime|samples|shutdown)";
   private static final Pattern COZ = Pattern.compile(RECORDS + "\t|\\{(?!.*\"run\"\\s*:).*\"type\"\\s*:\\s*\"" + RECORDS + "\"");
@@ -151,7 +151,7 @@ public final class Importer {
         throw tooManyPoints();
       }
       pairings.computeIfAbsent(new Key(trial.target, new PointId(reading.point(), reading.kind())), key -> new Pairing())
-          .add(trials, trial, reading);
+          .add(trial, reading);
       held++;
     }
     Window window = new Window(trial.speedup, 0, trial.nanos, trial.targetNanos, 0, 0, trial.readings);

@@ -5,10 +5,10 @@ import dev.whatif.profile.Reading;
 import dev.whatif.profile.Window;
 import dev.whatif.report.internal.Details.PointId;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Turns one target's scattered trials at one point into what the estimator takes: experiments that each hold a baseline and
@@ -21,29 +21,29 @@ final class Pairing {
   private static final double DEVIATIONS = 3;
 
   private final List<Sum> baselines = new ArrayList<>();
-  private final Map<Double, List<Sum>> faster = new TreeMap<>();
+  private final List<Sum> faster = new ArrayList<>();
   private double samples;
   private double visits;
 
   /** One trial, or several added up. The cost is their time or, at a latency point, the lengths of their spans. */
-  private record Sum(long order, double speedup, long count, double nanos, double cost) {
+  private record Sum(double speedup, long count, double nanos, double cost) {
     static Sum of(List<Sum> parts) {
-      Sum sum = new Sum(0, 0, 0, 0, 0);
+      Sum sum = new Sum(0, 0, 0, 0);
       for (Sum part : parts) {
-        sum = new Sum(0, sum.speedup + part.speedup / parts.size(), sum.count + part.count, sum.nanos + part.nanos,
-            sum.cost + part.cost);
+        sum = new Sum(
+            sum.speedup + part.speedup / parts.size(), sum.count + part.count, sum.nanos + part.nanos, sum.cost + part.cost);
       }
       return sum;
     }
   }
 
-  void add(long order, Trial trial, Reading reading) {
+  void add(Trial trial, Reading reading) {
     double speedup = trial.speedup;
     samples += trial.targetNanos / Trial.SAMPLE_NANOS;
     visits += (double) reading.count();
     double cost = (double) (reading.kind() == PointKind.LATENCY ? reading.latencyNanos() : reading.nanos());
-    Sum sum = new Sum(order, speedup, reading.count(), (double) reading.nanos(), cost);
-    (speedup == 0 ? baselines : faster.computeIfAbsent(speedup, key -> new ArrayList<>())).add(sum);
+    Sum sum = new Sum(speedup, reading.count(), (double) reading.nanos(), cost);
+    (speedup == 0 ? baselines : faster).add(sum);
   }
 
   boolean lacksBaseline() {
@@ -77,17 +77,10 @@ final class Pairing {
 
   /** Many speedups with a few trials each become four, each labelled with the mean of its trials. */
   private Map<Double, List<Sum>> bands() {
-    if (faster.size() <= MAX_EXACT_SPEEDUPS) {
-      return faster;
-    }
-    Map<Double, List<Sum>> quarters = new TreeMap<>();
-    faster.forEach((speedup, sums) ->
-        quarters.computeIfAbsent(Math.ceil(BANDS * speedup), key -> new ArrayList<>()).addAll(sums));
+    boolean few = faster.stream().map(Sum::speedup).distinct().limit(MAX_EXACT_SPEEDUPS + 1).count() <= MAX_EXACT_SPEEDUPS;
     Map<Double, List<Sum>> bands = new TreeMap<>();
-    for (List<Sum> sums : quarters.values()) {
-      sums.sort(Comparator.comparingLong(Sum::order));
-      bands.put(Sum.of(sums).speedup, sums);
-    }
+    faster.stream().collect(Collectors.groupingBy(sum -> few ? sum.speedup : Math.ceil(BANDS * sum.speedup))).values()
+        .forEach(sums -> bands.put(Sum.of(sums).speedup, sums));
     return bands;
   }
 
