@@ -116,6 +116,7 @@ class ImportTest {
   void everySpellingReadsTheSame() throws IOException {
     List<Point> clean = read(cozText(1)).points();
     assertThat(read("\ufeff\r\n" + cozText(1).replace("\n", "\r\n\r\n")).points()).isEqualTo(clean);
+    assertThat(read(cozText(1).replace('\n', '\r')).points()).isEqualTo(clean);
     assertThat(read(cozText(1).strip().replace("throughput-point", "progress-point\ttype=source")).points()).isEqualTo(clean);
     assertThat(read(cozText(1) + "experiment\tselected=src/a b.c:7\tspee").points()).isEqualTo(clean);
     assertThat(read(simulated("""
@@ -160,7 +161,7 @@ class ImportTest {
   @Test
   void damageAndLimitsAreRefusedByName() {
     Map.of(TRIAL + TRIAL.replace("1000", "soon"), "line 2: expected a number for 'duration'",
-        TRIAL + "\n\u001b[2J\n", "line 3: unknown record '\\u001b[2J'",
+        TRIAL + "\r\n\u001b[2J\n", "line 3: unknown record '\\u001b[2J'",
         "startup\ttime=1\nprogress-point\tname=p\tdelta=1\n", "follows no experiment",
         TRIAL + "x".repeat(2 << 20), "line 2: a line can be at most",
         TRIAL + "{\"a\":" + "[".repeat(1000) + "\n", "line 2: not valid JSON",

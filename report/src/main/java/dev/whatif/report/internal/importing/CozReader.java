@@ -36,15 +36,17 @@ final class CozReader {
     try {
       char[] buffer = new char[1 << 16];
       StringBuilder line = new StringBuilder();
+      char previous = 0;
       for (int count; (count = in.read(buffer)) > 0; ) {
         int start = 0;
         for (int end = 0; end < count; end++) {
-          if (buffer[end] == '\n') {
+          if (buffer[end] == '\n' || buffer[end] == '\r') {
             add(line.append(buffer, start, end - start).toString());
             line.setLength(0);
-            lineNumber++;
+            lineNumber += previous == '\r' && buffer[end] == '\n' ? 0 : 1;
             start = end + 1;
           }
+          previous = buffer[end];
         }
         checkLength(line.append(buffer, start, count - start));
       }

@@ -43,7 +43,7 @@ final class RocprofilerReader {
     Trial trial = new Trial(Place.inFile(fields.text("selection.info.file"), function, line),
         fields.number("virtual_speedup") / 100, fields.number("duration"),
         fields.optional("selected") * fields.optional("sampling_period"));
-    for (int i = 0; fields.has("progress_points." + i + ".name"); i++) {
+    for (int i = 0; fields.has("progress_points." + i + ".name") || fields.has("progress_points." + i + ".delta"); i++) {
       String point = "progress_points." + i + ".";
       double arrivals = fields.optional(point + "arrival");
       if (arrivals == 0) {
