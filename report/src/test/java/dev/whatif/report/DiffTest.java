@@ -58,6 +58,13 @@ class DiffTest {
   }
 
   @Test
+  void aBackgroundThreadThatIsAsBusyAsBeforeDidNotGetFaster() throws IOException {
+    Shop after = new Shop("new", "Cart:90").background("com.acme.Log", 9, 495);
+    assertThat(text(after.step("total", 42, 150).step("total", 43, 300).step("tax", 60, 100)))
+        .contains("Cart.java:42 75% faster").doesNotContain("Log.java");
+  }
+
+  @Test
   void workThatOnlyMovedGainsLessThanPredicted() throws IOException {
     assertThat(text(changed().step("total", 42, 150).step("total", 43, 300).step("tax", 60, 500)))
         .containsSubsequence("gained less than was predicted", "to Cart.java:60", "Cart.java:60 400% slower");

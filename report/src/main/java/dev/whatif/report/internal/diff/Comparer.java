@@ -73,13 +73,17 @@ public final class Comparer {
       return details.callersOf(target).entrySet().stream().max(Map.Entry.comparingByValue()).map(each -> nameOf(each.getKey()));
     }
 
-    private Mean cost() {
-      return Objects.requireNonNull(details.paceOf(id)).cost();
+    private Details.Pace pace() {
+      return Objects.requireNonNull(details.paceOf(id));
     }
   }
 
   /** A target's own time per unit of progress, and half the width of its interval. */
-  private record Time(double nanos, double margin) {}
+  private record Time(double nanos, double margin) {
+    boolean differsFrom(Time other) {
+      return Math.abs(nanos - other.nanos) > Math.max(USUAL_DRIFT * nanos, Math.hypot(margin, other.margin));
+    }
+  }
 
   private Comparer(Build before, Build after) {
     this.before = before;
@@ -144,14 +148,17 @@ public final class Comparer {
     if (old == null || now == null || old.nanos <= 0) {
       return 0;
     }
-    double saved = old.nanos - now.nanos - addedNanos;
-    double doubt = Math.max(USUAL_DRIFT * old.nanos, Math.hypot(old.margin, now.margin));
-    return Math.abs(saved) > doubt && matters(saved) ? saved / old.nanos : 0;
+    now = new Time(now.nanos + addedNanos, now.margin);
+    // Work in the background takes less time per unit of progress whenever the progress is faster.
+    double pace = after.pace().period().value() / before.pace().period().value();
+    boolean background = rank(before.sides.get(from)) == Integer.MAX_VALUE
+        && !new Time(old.nanos * pace, old.margin * pace).differsFrom(now);
+    return !background && old.differsFrom(now) && matters(old.nanos - now.nanos) ? 1 - now.nanos / old.nanos : 0;
   }
 
   private Gain measured() {
-    Mean old = before.cost();
-    Mean now = after.cost();
+    Mean old = before.pace().cost();
+    Mean now = after.pace().cost();
     double ratio = after.point.baselineNanos() / before.point.baselineNanos();
     double margin = ratio * Math.hypot(RUN_DRIFT, Math.hypot(old.margin() / old.value(), now.margin() / now.value()));
     return new Gain(0, 1 - ratio, 1 - ratio - margin, Math.min(1, 1 - ratio + margin));
