@@ -7,7 +7,8 @@ import java.util.Locale;
 
 /** The real programs. */
 enum Library {
-  H2(H2Queries.class, "H2Queries#transaction", "org.h2", "org\\.h2\\.value\\.CompareMode#compareString"),
+  H2(H2Queries.class, "H2Queries#transaction", "org.h2",
+      ".*\\.(ValueVarcharIgnoreCase#.*|ValueVarchar#get|ValueStringBase#(hashCode|equals)|CompareMode#compareString)"),
   LUCENE(LuceneIndexing.class, "org.apache.lucene.index.IndexWriter#addDocument", "org.apache.lucene",
       ".*\\.(DeflateWithPresetDict|LZ4).*");
 

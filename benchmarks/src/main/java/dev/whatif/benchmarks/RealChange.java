@@ -14,9 +14,9 @@ import java.util.function.ToDoubleFunction;
 
 /** Sets the gain that whatif predicts for a library's slow line beside the gain from really changing the setting. */
 final class RealChange {
-  private static final int PROFILE_SECONDS = 45;
+  private static final int PROFILE_SECONDS = 58;
   private static final int SURVEY_SECONDS = 12;
-  private static final int ALTERNATION_SECONDS = 32;
+  private static final int ALTERNATION_SECONDS = 26;
 
   private RealChange() {}
 

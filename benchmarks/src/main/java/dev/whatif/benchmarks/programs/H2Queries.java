@@ -10,15 +10,15 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Looks up, sums and updates rows of an in-memory H2 table whose keys are URLs with a long common prefix. The slow setting
- * is {@code IGNORECASE=TRUE}, which compares keys one character at a time.
+ * Looks up, sums and updates rows of an in-memory H2 table whose keys are long paths. The slow setting is
+ * {@code IGNORECASE=TRUE}, under which H2 turns each key into upper case to hash it.
  */
 public final class H2Queries {
   private static final int OBJECTS = 10_000;
   private static final int OWNERS = 1000;
-  private static final String PREFIX = "https://storage.eu-central.example.com/tenants/3f2b8c1e-7a54-4d09-b6e3-91c0d2a7f845"
-      + "/projects/customer-analytics/datasets/clickstream/year=2026/month=12/part-";
-  private static final String[] URLS = IntStream.range(0, OBJECTS).mapToObj(i -> PREFIX + i).toArray(String[]::new);
+  private static final String SUFFIX = "/storage.eu-central.example.com/tenants/3f2b8c1e-7a54-4d09-b6e3-91c0d2a7f845"
+      + "/projects/customer-analytics/datasets/clickstream/year=2026/month=12/part-0000.csv";
+  private static final String[] PATHS = IntStream.range(0, OBJECTS).mapToObj(i -> i + SUFFIX).toArray(String[]::new);
 
   private final PreparedStatement lookUp;
   private final PreparedStatement sum;
@@ -26,7 +26,7 @@ public final class H2Queries {
   private final SplittableRandom random;
 
   private H2Queries(Connection connection, int seed) throws SQLException {
-    lookUp = connection.prepareStatement("SELECT bytes FROM object WHERE url = ?");
+    lookUp = connection.prepareStatement("SELECT bytes FROM object WHERE path = ?");
     sum = connection.prepareStatement("SELECT SUM(bytes) FROM object WHERE owner = ?");
     update = connection.prepareStatement("UPDATE object SET bytes = bytes + 1 WHERE id = ?");
     random = new SplittableRandom(seed);
@@ -39,9 +39,9 @@ public final class H2Queries {
   private static Workload.Setting open(boolean slow) throws SQLException {
     String url = "jdbc:h2:mem:" + slow + ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=60000;IGNORECASE=" + slow;
     try (Connection setup = DriverManager.getConnection(url); Statement statement = setup.createStatement()) {
-      statement.execute("CREATE TABLE object(id INT PRIMARY KEY, url VARCHAR(200), owner INT, bytes BIGINT) AS SELECT x, '"
-          + PREFIX + "' || x, MOD(x, " + OWNERS + "), x FROM SYSTEM_RANGE(0, " + (OBJECTS - 1) + ")");
-      statement.execute("CREATE UNIQUE INDEX ON object(url)");
+      statement.execute("CREATE TABLE object(id INT PRIMARY KEY, path VARCHAR(200), owner INT, bytes BIGINT) AS SELECT x,"
+          + " x || '" + SUFFIX + "', MOD(x, " + OWNERS + "), x FROM SYSTEM_RANGE(0, " + (OBJECTS - 1) + ")");
+      statement.execute("CREATE UNIQUE INDEX ON object(path)");
       statement.execute("CREATE INDEX ON object(owner)");
     }
     return thread -> new H2Queries(DriverManager.getConnection(url), thread)::transaction;
@@ -50,7 +50,7 @@ public final class H2Queries {
   private void transaction() throws SQLException {
     int kind = random.nextInt(10);
     if (kind < 5) {
-      lookUp.setString(1, URLS[random.nextInt(OBJECTS)]);
+      lookUp.setString(1, PATHS[random.nextInt(OBJECTS)]);
       read(lookUp);
     } else if (kind < 8) {
       sum.setInt(1, random.nextInt(OWNERS));

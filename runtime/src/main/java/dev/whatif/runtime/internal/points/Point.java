@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** One progress point. A window begins and ends at one of its visits, so that no fraction of a unit is counted. */
@@ -17,12 +18,13 @@ public final class Point {
   public record Edge(long visits, long latencyNanos, long realTime, long virtualTime) {}
 
   /** Lanes lie 128 bytes apart, so that no two share a cache line. */
-  private static final int LANE_STRIDE = 16;
+  private static final int LANE_BYTES = 128;
+  private static final long FIRST_LANE = UnsafeApi.arrayBaseOffset(long[].class) + LANE_BYTES;
 
   private final String name;
   private final PointKind kind;
   private final LongAdder visits = new LongAdder();
-  private final AtomicLongArray visitsInLanes = new AtomicLongArray((Lanes.COUNT + 1) * LANE_STRIDE);
+  private final long[] visitsInLanes = new long[(Lanes.COUNT + 1) * LANE_BYTES / Long.BYTES];
   private final LongAdder latencyNanos = new LongAdder();
   private final OpenSpans openSpans = new OpenSpans();
 
@@ -46,7 +48,7 @@ public final class Point {
   public long visits() {
     long sum = visits.sum();
     for (int lane = 0; lane < Lanes.COUNT; lane++) {
-      sum += visitsInLanes.get((lane + 1) * LANE_STRIDE);
+      sum += UnsafeApi.getLongVolatile(visitsInLanes, FIRST_LANE + (long) lane * LANE_BYTES);
     }
     return sum;
   }
@@ -61,8 +63,8 @@ public final class Point {
 
   /** Counts a visit in a lane that the calling thread owns. */
   public void countIn(int lane) {
-    int index = (lane + 1) * LANE_STRIDE;
-    visitsInLanes.setRelease(index, visitsInLanes.get(index) + 1);
+    long offset = FIRST_LANE + (long) lane * LANE_BYTES;
+    UnsafeApi.putLongRelease(visitsInLanes, offset, UnsafeApi.getLong(visitsInLanes, offset) + 1);
   }
 
   public void countSpan(long nanos) {

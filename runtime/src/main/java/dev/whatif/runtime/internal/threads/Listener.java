@@ -142,12 +142,18 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void visit(int point) {
-    visit(points.get(point));
+    visit(state(), points.get(point));
   }
 
   @Override
   public void visit(String point) {
-    visit(points.throughput(point));
+    ThreadState thread = state();
+    Point named = thread.named;
+    if (named == null || !named.name().equals(point)) {
+      named = points.throughput(point);
+      thread.named = named;
+    }
+    visit(thread, named);
   }
 
   @Override
@@ -208,8 +214,7 @@ public final class Listener implements WhatifListener {
     }
   }
 
-  private void visit(@Nullable Point point) {
-    ThreadState thread = state();
+  private void visit(ThreadState thread, @Nullable Point point) {
     if (point == null || thread.busy || Thread.currentThread() instanceof AgentThread) {
       return;
     }

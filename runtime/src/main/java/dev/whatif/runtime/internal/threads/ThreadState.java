@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.threads;
 
 import dev.whatif.runtime.internal.points.Lanes;
 import dev.whatif.runtime.internal.points.OpenSpans;
+import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.speedup.Signal;
 import dev.whatif.speedup.Signals;
 import dev.whatif.speedup.ThreadClock;
@@ -23,6 +24,8 @@ final class ThreadState implements Supplier<@Nullable Signal> {
   int key;
   int lane = Lanes.SHARED;
   int sharedVisits;
+  /** The point that this thread last visited by name. */
+  @Nullable Point named;
 
   int waitDepth;
   int waitsBegun;
