@@ -51,7 +51,7 @@ class SameBehaviourIT extends OnEachJdk {
   @Test
   void onTheModulePathWithZgc() throws Exception {
     Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module shop {}");
-    tool("javac", "--release", "17", "-d", folder.resolve("module").toString(), descriptor.toString(),
+    tool("javac", "--release", "17", "-proc:none", "-d", folder.resolve("module").toString(), descriptor.toString(),
         "src/test/java/shop/core/Manners.java", "src/test/java/shop/core/Shift.java");
     Jvm jvm = java("-XX:+UseZGC", "-Xmx256m", Jvm.agent(OPTIONS), "-p", "module", "-m", "shop/" + MANNERS);
     assertUnchanged(jvm, 3);

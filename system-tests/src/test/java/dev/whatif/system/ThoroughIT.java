@@ -28,7 +28,8 @@ class ThoroughIT extends OnEachJdk {
         Jvm.delayed(experiments), experiments.stream().mapToLong(Jvm::delay).sum() / 1e9);
     assertThat(passed).isGreaterThan(70);
     assertThat(Jvm.delayed(experiments)).isGreaterThan(10);
-    assertThat(outcomes(profiled)).as(profiled.err()).containsExactlyElementsOf(outcomes);
+    assertThat(outcomes(profiled)).as("without the agent: %s%nwith it: %s", plain.err(), profiled.err())
+        .containsExactlyElementsOf(outcomes);
   }
 
   private Jvm suite(String option) throws Exception {
