@@ -29,7 +29,8 @@ public final class Clerk {
 
   /** Keeps the heap full for long enough that the agent runs out too. */
   private static void hoard() throws InterruptedException {
-    Thread.setDefaultUncaughtExceptionHandler((thread, error) -> Runtime.getRuntime().halt(thread.getId() == 1 ? 3 : 4));
+    Thread own = Thread.currentThread();
+    Thread.setDefaultUncaughtExceptionHandler((thread, error) -> Runtime.getRuntime().halt(thread == own ? 3 : 4));
     List<long[]> hoard = new ArrayList<>(1 << 20);
     for (int refusals = 0; true;) {
       try {

@@ -9,6 +9,9 @@ public final class Failures {
   private Failures() {}
 
   public static String describe(Throwable cause) {
+    if (cause instanceof OutOfMemoryError) {
+      return "the JVM ran out of memory (" + cause.getMessage() + ")";
+    }
     boolean explained = cause instanceof BadInputException || cause instanceof BackendException
         || cause instanceof UncheckedIOException || cause instanceof IllegalStateException;
     StackTraceElement[] stack = cause.getStackTrace();
