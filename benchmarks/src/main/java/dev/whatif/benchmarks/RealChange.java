@@ -14,18 +14,20 @@ import java.util.function.ToDoubleFunction;
 
 /** Sets the gain that whatif predicts for a library's slow line beside the gain from really changing the setting. */
 final class RealChange {
-  private static final int PROFILE_SECONDS = 58;
-  private static final int SURVEY_SECONDS = 12;
-  private static final int ALTERNATION_SECONDS = 26;
+  private static final int PROFILE_SECONDS = Integer.getInteger("seconds", 45);
+  private static final int SURVEY_SECONDS = 14;
+  private static final int ALTERNATION_SECONDS = 2 * PROFILE_SECONDS / 3;
 
   private RealChange() {}
 
   static void measure(Library library) throws IOException, InterruptedException {
     Path slow = Jvm.newProfile(library + "-slow");
     Path fast = Jvm.newProfile(library + "-fast");
-    library.profiled(PROFILE_SECONDS, "slow", slow, "speedups=0,25,50,75,95").run();
-    library.profiled(SURVEY_SECONDS, "fast", fast, "speedups=0").run();
-    Jvm.Outcome real = library.plain(ALTERNATION_SECONDS, "both").run();
+    // H2's threads share counters, whose cost changes with the cores that a run happens to get, and so would the line's share.
+    String threads = "-Dthreads=" + (library == Library.H2 ? 1 : 2);
+    library.profiled(PROFILE_SECONDS, "slow", slow, "speedups=0,25,50,75,95").withFlags(threads).run();
+    library.profiled(SURVEY_SECONDS, "fast", fast, "speedups=0").withFlags(threads).run();
+    Jvm.Outcome real = library.plain(ALTERNATION_SECONDS, "both").withFlags(threads).run();
 
     Predicate<Target> changed = target -> (target.className() + "#" + target.method()).matches(library.changedCode);
     List<Opportunity> ranking = Jvm.analyse(slow).points().get(0).opportunities();

@@ -4,11 +4,12 @@ import java.util.Locale;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Drives a library from two threads, under a slow or a fast setting. The arguments are {@code SECONDS [fast|slow|both]}.
- * It prints the rate after warm-up; for {@code both}, the share of time that the fast setting saves and its 95% margin.
+ * Drives a library from two threads, or {@code -Dthreads}, under a slow or a fast setting. The arguments are
+ * {@code SECONDS [fast|slow|both]}. It prints the rate after warm-up; for {@code both}, the share of time that the fast
+ * setting saves and its 95% margin.
  */
 final class Workload {
-  private static final int THREADS = 2;
+  private static final int THREADS = Integer.getInteger("threads", 2);
   private static final long STRETCH_MILLIS = 200;
   private static final long SETTLE_MILLIS = 30;
   private static final double WARM_UP_SHARE = 0.4;
