@@ -218,6 +218,11 @@ public final class Listener implements WhatifListener {
     if (point == null || thread.busy || Thread.currentThread() instanceof AgentThread) {
       return;
     }
+    if (thread.lane != Lanes.SHARED && WhatifHooks.experimenting == null) {
+      // Leaves the thread's state unwritten, since it may share a cache line with another thread's.
+      point.countIn(thread.lane);
+      return;
+    }
     // The point may lie in a class of the JDK that counting itself calls.
     thread.busy = true;
     try {
