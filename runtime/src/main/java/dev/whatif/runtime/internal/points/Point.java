@@ -19,7 +19,7 @@ public final class Point {
 
   /** Lanes lie 128 bytes apart, so that no two share a cache line. */
   private static final int LANE_BYTES = 128;
-  private static final long FIRST_LANE = UnsafeApi.arrayBaseOffset(long[].class) + LANE_BYTES;
+  private static final long FIRST_LANE = (long) UnsafeApi.arrayBaseOffset(long[].class) + LANE_BYTES;
 
   private final String name;
   private final PointKind kind;
