@@ -76,6 +76,11 @@ public final class Planner {
     return need != null && need.progress() >= 1;
   }
 
+  /** Whether the placebos so far leave open if something unpausable sets the pace. */
+  public boolean placeboInDoubt() {
+    return analysis.newest().placeboInDoubt();
+  }
+
   /** The next experiment. With no target on offer it is a placebo. */
   public Plan next() {
     plans++;
@@ -117,7 +122,7 @@ public final class Planner {
       return plans >= 2;
     }
     long gap = Math.min(60, 8 * placebos);
-    if (analysis.newest().placeboInDoubt()) {
+    if (placeboInDoubt()) {
       gap = Math.min(10, 1 + placebos);
     }
     return plans - lastPlacebo >= gap;

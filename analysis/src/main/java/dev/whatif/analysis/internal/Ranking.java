@@ -1,6 +1,7 @@
 package dev.whatif.analysis.internal;
 
 import dev.whatif.analysis.Gain;
+import dev.whatif.analysis.Hotspot;
 import dev.whatif.analysis.Opportunity;
 import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Verdict;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One point's curves after all corrections, with their verdicts, best first. */
 final class Ranking {
@@ -34,7 +36,8 @@ final class Ranking {
       double dilution = batch ? 1 : 1 - gcShare;
       List<Gain> curve = new ArrayList<>();
       for (int i = 0; i < fit.curve().size(); i++) {
-        curve.add(scaled(fits.placebo().correct(fit.curve().get(i), fit.levels().get(i).reach()), dilution, phase));
+        Gain measured = fit.largestReach() == 0 ? unseen(fit.curve().get(i), ordinary.hotspot(target)) : fit.curve().get(i);
+        curve.add(scaled(fits.placebo().correct(measured, fit.levels().get(i).reach()), dilution, phase));
       }
       opportunities.add(new Opportunity(target, sourceFiles.get(target), verdict(fit, curve), fit.experiments(),
           List.copyOf(curve), List.of(), List.of(), ordinary.hotspot(target)));
@@ -93,6 +96,12 @@ final class Ranking {
 
   private List<Gain> percentiles(Target target, Percentiles.Rank rank) {
     return model.seriesOf(target).percentileCurve(rank).stream().map(entry -> placebo().correct(entry, 1)).toList();
+  }
+
+  /** Experiments that all missed the target's phase say nothing of it, so only its ordinary share bounds the gain. */
+  private static Gain unseen(Gain entry, @Nullable Hotspot hotspot) {
+    double share = hotspot == null ? 0 : Math.min(1, 2 * (hotspot.cpuShare() + hotspot.waitShare()));
+    return new Gain(entry.speedup(), entry.gain(), entry.low(), Math.max(entry.high(), entry.speedup() * share));
   }
 
   /** A phase's length is known only roughly, so the interval grows by half of it either way. */

@@ -4,6 +4,7 @@ import dev.whatif.profile.Reading;
 import dev.whatif.profile.Window;
 import dev.whatif.runtime.internal.weave.Probe;
 import dev.whatif.speedup.Trial;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
 /** A probed target, and what the run has learnt about experimenting on it. */
@@ -48,20 +49,23 @@ final class Candidate {
   /** Lengthens windows that were too short to hold one turn of a cycle in which the target comes and goes. */
   void adaptTo(List<Window> windows) {
     experiments++;
-    double least = Double.POSITIVE_INFINITY;
-    double most = 0;
-    boolean notable = false;
+    DoubleSummaryStatistics perUnit = new DoubleSummaryStatistics();
+    DoubleSummaryStatistics perTime = new DoubleSummaryStatistics();
     for (Window window : windows) {
       if (!window.readings().isEmpty()) {
         Reading reading = window.readings().get(0);
         double share = window.targetNanos() / (double) window.nanos();
-        double perUnit = share * reading.nanos() / reading.count();
-        least = Math.min(least, perUnit);
-        most = Math.max(most, perUnit);
-        notable |= share > NOTABLE_SHARE;
+        perTime.accept(share);
+        perUnit.accept(share * reading.nanos() / reading.count());
       }
     }
-    cycleStretch = notable && least < most / 2 ? Math.min(MAX_CYCLE_STRETCH, 2 * cycleStretch) : Math.max(1, 0.9 * cycleStretch);
+    // Delays alone change a background target's work per unit, or a paused one's per second, but not both.
+    boolean cycling = perTime.getMax() > NOTABLE_SHARE && varies(perUnit) && varies(perTime);
+    cycleStretch = cycling ? Math.min(MAX_CYCLE_STRETCH, 2 * cycleStretch) : Math.max(1, 0.9 * cycleStretch);
+  }
+
+  private static boolean varies(DoubleSummaryStatistics work) {
+    return work.getMin() < work.getMax() / 2;
   }
 
   /** Adds a stretch without delays. */

@@ -19,6 +19,8 @@ final class Candidates {
   private static final int MIN_PROBES = 8;
   /** New probes make the JIT start over, so only a target this large is worth a batch of its own. */
   private static final double WORTH_A_BATCH = 0.03;
+  /** In a program with many hot lines, that takes seconds. */
+  private static final double WORTH_A_LARGE_BATCH = 0.1;
   private static final int MAX_NAMES_IN_NOTE = 5;
 
   private final Bench bench;
@@ -40,30 +42,39 @@ final class Candidates {
 
   /** Whether the surveys have found something important that the probes lack. */
   boolean needNewProbes() {
-    for (Map.Entry<Target, Set<Target>> wanted : wanted().entrySet()) {
-      Set<Target> callbacks = probed.get(wanted.getKey());
-      boolean missing = callbacks == null
-          ? !isNamedRun() || !wanted.getValue().isEmpty()
-          : !callbacks.containsAll(wanted.getValue());
-      if (missing && (probed.isEmpty() || shares.of(wanted.getKey()) >= WORTH_A_BATCH)) {
-        return true;
-      }
-    }
-    return false;
+    return !missing().isEmpty();
   }
 
-  /** Puts probes on the largest targets and takes them off the rest. */
+  /** Adds what is missing. Other probes stay, since taking one off would cost the program its compiled code too. */
   void placeProbes() {
-    probed = wanted();
+    Map<Target, Set<Target>> next = new HashMap<>(probed);
+    next.putAll(missing());
+    place(next);
+  }
+
+  private void place(Map<Target, Set<Target>> next) {
+    probed = next;
     bench.weaver().probe(probed);
   }
 
-  /** Halves the number of probes from now on. Returns false if there are too few for that to help. */
+  private Map<Target, Set<Target>> missing() {
+    double worthABatch = probed.size() > MIN_PROBES ? WORTH_A_LARGE_BATCH : WORTH_A_BATCH;
+    Map<Target, Set<Target>> missing = wanted();
+    missing.entrySet().removeIf(wanted -> {
+      Set<Target> callbacks = probed.getOrDefault(wanted.getKey(), isNamedRun() ? Set.of() : null);
+      return (callbacks != null && callbacks.containsAll(wanted.getValue()))
+          || (!probed.isEmpty() && shares.of(wanted.getKey()) < worthABatch);
+    });
+    return missing;
+  }
+
+  /** Takes the smaller half of the probes off. Returns false if there are too few for that to help. */
   boolean backOff() {
     if (isNamedRun() || probed.size() <= MIN_PROBES) {
       return false;
     }
     limit = Math.max(MIN_PROBES, probed.size() / 2);
+    place(wanted());
     return true;
   }
 

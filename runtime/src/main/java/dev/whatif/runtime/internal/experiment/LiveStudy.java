@@ -29,6 +29,7 @@ public final class LiveStudy implements Study {
   private static final int MAX_WATCH_DOUBLINGS = 7;
   /** What sampling and hooks are taken to cost while they run. */
   private static final double OVERHEAD = 0.03;
+  private static final int MAX_PLACEBO_STRETCH = 6;
   private static final int VERIFIED_TARGETS = 4;
   private static final double VERIFY_SLOWDOWN = 1;
 
@@ -49,6 +50,7 @@ public final class LiveStudy implements Study {
   private long nextBatchAt;
   private long costNanos;
   private int experiments;
+  private int placeboStretch;
 
   public LiveStudy(Bench bench) {
     this.bench = bench;
@@ -112,7 +114,7 @@ public final class LiveStudy implements Study {
   /** Waits until the rate is level, and returns it. The first survey is the end of the first warm-up. */
   private double warmUp(boolean survey) throws Ticker.Stopped {
     awaitTraffic();
-    WarmUp warmUp = new WarmUp();
+    WarmUp warmUp = new WarmUp(rateWithoutProbes);
     gauge.beginStretch();
     Survey earlier = null;
     do {
@@ -163,15 +165,19 @@ public final class LiveStudy implements Study {
   private void placeProbes() throws Ticker.Stopped {
     bench.disarm();
     boolean first = nextBatchAt == 0;
+    long start = ticker.now();
+    long visitsBefore = traffic.look();
     candidates.placeProbes();
     double loss = 1 - warmUp(false) / rateWithoutProbes;
     if (first && loss > TOLERATED_PROBE_LOSS && candidates.backOff()) {
       problems.add(String.format(Locale.ROOT,
           "The program was %.0f%% slower once the probes were in, so only the larger half of the candidates was tried.",
           100 * loss));
-      candidates.placeProbes();
       warmUp(false);
     }
+    // The program ran slowly while it was compiled again, and that counts towards the budget.
+    double visitsWorth = (traffic.look() - visitsBefore) / Math.max(Double.MIN_NORMAL, rateWithoutProbes);
+    keepToBudget((long) Math.max(0, ticker.now() - start - visitsWorth));
     nextBatchAt = (long) ((1 + BATCH_PAUSE) * ticker.now());
   }
 
@@ -190,7 +196,7 @@ public final class LiveStudy implements Study {
       return;
     }
     Trial trial = candidate == null ? new Trial(Trial.PLACEBO) : candidate.newTrial();
-    double stretch = candidate == null ? 1 : candidate.stretch();
+    double stretch = candidate == null ? nextPlaceboStretch() : candidate.stretch();
     Windows.Lengths lengths = windows.lengthsFor(trial, stretch);
     if (candidate != null && bench.surveyor().isPrecise()) {
       trial.setSampledCost(candidates.sampledVisitNanos(candidate));
@@ -222,6 +228,12 @@ public final class LiveStudy implements Study {
     long lost = bench.clock().delayAt(System.nanoTime()) - startDelay;
     long elapsed = ticker.now() - start;
     keepToBudget(bench.options().verify() ? elapsed : lost + (long) (OVERHEAD * elapsed));
+  }
+
+  /** Random arrivals make a short window too noisy to show that they set the pace. */
+  private double nextPlaceboStretch() {
+    placeboStretch = planner.placeboInDoubt() ? Math.min(MAX_PLACEBO_STRETCH, placeboStretch + 1) : 1;
+    return placeboStretch;
   }
 
   /** Switches a probe on, with no delays, until it has seen a whole visit. That also tells how long visits are. */

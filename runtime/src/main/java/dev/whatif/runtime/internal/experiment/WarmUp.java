@@ -9,6 +9,7 @@ final class WarmUp {
   record Mark(long nanos, long visits, long jitNanos) {}
 
   private static final double RISE = 1.05;
+  private static final double RECOVERED = 0.8;
   private static final double QUIET_JIT = 0.35;
   /** Marks in each of the two halves that are compared: few with a quiet JIT, many with a busy one. */
   private static final int QUIET_MARKS = 2;
@@ -17,13 +18,26 @@ final class WarmUp {
   private static final int MAX_MARKS = 200;
 
   private final List<Mark> marks = new ArrayList<>();
+  private final double earlierRate;
+
+  /** Waits, as long as the JIT is busy, for the return of this many visits per nanosecond; 0 if none are known. */
+  WarmUp(double earlierRate) {
+    this.earlierRate = earlierRate;
+  }
 
   void add(Mark mark) {
     marks.add(mark);
   }
 
   boolean isOver() {
-    return marks.size() > MAX_MARKS || isLevel(BUSY_MARKS) || (isLevel(QUIET_MARKS) && isJitQuiet());
+    if (marks.size() > MAX_MARKS) {
+      return true;
+    }
+    if (marks.size() > 1 && rate() < RECOVERED * earlierRate) {
+      // Code that waits in the JIT's queue runs at a level, but low, rate.
+      return isLevel(BUSY_MARKS / 2) && isJitQuiet(BUSY_MARKS / 2);
+    }
+    return isLevel(BUSY_MARKS) || (isLevel(QUIET_MARKS) && isJitQuiet(QUIET_MARKS));
   }
 
   /** Visits per nanosecond over the last few marks. */
@@ -40,8 +54,8 @@ final class WarmUp {
     return rate(half, 0) <= RISE * rate(2 * half, half) + oneVisit;
   }
 
-  private boolean isJitQuiet() {
-    return back(0).jitNanos() - back(QUIET_MARKS).jitNanos() < QUIET_JIT * (back(0).nanos() - back(QUIET_MARKS).nanos());
+  private boolean isJitQuiet(int steps) {
+    return back(0).jitNanos() - back(steps).jitNanos() < QUIET_JIT * (back(0).nanos() - back(steps).nanos());
   }
 
   private double rate(int from, int to) {
