@@ -21,7 +21,6 @@ class SimulatedProgramsTest {
       double baseline = program.timePerJob(0, 0);
       double real = 1 - program.timePerJob(speedup, 0) / baseline;
       double predicted = 1 - program.timePerJob(0, speedup) / baseline;
-      System.out.printf("%d/%d s=%.2f real %.3f predicted %.3f%n", threads, cores, speedup, real, predicted);
       assertThat(predicted).as("%s, %s faster", program, speedup).isCloseTo(real, within(0.025));
     }
   }

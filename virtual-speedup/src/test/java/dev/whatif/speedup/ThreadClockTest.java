@@ -1,0 +1,147 @@
+package dev.whatif.speedup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import org.junit.jupiter.api.Test;
+
+/** The rules of the virtual clock, one at a time. All threads share one fake clock and take turns. */
+class ThreadClockTest {
+  private static final int PROBE = 1;
+  private static final long MILLI = 1_000_000;
+
+  private static final class FakeMachine implements Machine {
+    long now;
+    long spun;
+    long rested;
+
+    @Override
+    public long nanoTime() {
+      return now;
+    }
+
+    @Override
+    public long cpuTime() {
+      return NO_CPU_CLOCK;
+    }
+
+    @Override
+    public void spin(long nanos) {
+      now += nanos;
+      spun += nanos;
+    }
+
+    @Override
+    public void rest(long nanos, boolean mayPark) {
+      now += nanos;
+      rested += nanos;
+    }
+  }
+
+  private final FakeMachine machine = new FakeMachine();
+  private final SharedClock shared = new SharedClock(machine);
+  private final Trial trial = new Trial(PROBE);
+  private final ThreadClock worker = new ThreadClock(shared, null);
+  private final ThreadClock other = new ThreadClock(shared, null);
+
+  private void visit(long nanos) {
+    Visits visits = worker.visits();
+    if (!visits.tryEnter(PROBE)) {
+      visits.enter(PROBE);
+      visits.entered();
+    }
+    machine.now += nanos;
+    if (!visits.tryExit()) {
+      visits.exit(machine.now);
+    }
+  }
+
+  @Test
+  void othersPauseForWhatTheTargetSaves() {
+    shared.set(trial, 0.5, 0);
+    visit(4 * MILLI);
+    worker.settle();
+    assertThat(machine.spun).isZero();
+    other.settle();
+    assertThat(machine.spun).isEqualTo(2 * MILLI);
+  }
+
+  @Test
+  void aVisitIsSeenWhileItLasts() {
+    shared.set(trial, 0.25, 0);
+    worker.visits().enter(PROBE);
+    machine.now += 4 * MILLI;
+    assertThat(shared.delayAt(machine.now)).isEqualTo(MILLI);
+  }
+
+  @Test
+  void aWokenThreadTakesOverItsWakersClock() {
+    shared.set(trial, 0.5, 0);
+    other.beginWait();
+    visit(4 * MILLI);
+    assertThat(other.wokenBy(worker.signal(0))).isZero();
+    other.settle();
+    assertThat(machine.spun).isZero();
+    assertThat(other.read()).isEqualTo(2 * MILLI);
+  }
+
+  @Test
+  void aSleeperPaysOffTheCore() {
+    shared.set(trial, 0.5, 0);
+    other.beginWait();
+    visit(4 * MILLI);
+    other.endedOutside(4 * MILLI);
+    other.rest(null);
+    assertThat(machine.rested).isEqualTo(2 * MILLI);
+    assertThat(machine.spun).isZero();
+  }
+
+  @Test
+  void aReplyThatAnotherThreadPassesOnIsTheWaitersOwnTime() {
+    shared.set(trial, 0.5, 0);
+    other.beginWait();
+    worker.visits().enter(PROBE);
+    worker.beginWait();
+    machine.now += 4 * MILLI;
+    other.endedOutside(4 * MILLI);
+    other.defer(true);
+    assertThat(worker.wokenBy(other.signal(0))).isEqualTo(4 * MILLI);
+    assertThat(worker.read()).isEqualTo(2 * MILLI);
+  }
+
+  @Test
+  void noPauseIsLongerThanTheBound() {
+    shared.set(trial, 0.5, 0);
+    visit(10_000 * MILLI);
+    other.settle();
+    other.settle();
+    assertThat(machine.spun).isEqualTo(ThreadClock.MAX_PAUSE_NANOS);
+  }
+
+  @Test
+  void debtsDieWhenExperimentsStop() {
+    shared.set(trial, 0.5, 0);
+    visit(4 * MILLI);
+    shared.idle();
+    other.settle();
+    assertThat(machine.spun).isZero();
+  }
+
+  @Test
+  void visitsTooShortToTimeAreCounted() {
+    shared.set(trial, 0.5, 0);
+    for (int i = 0; i < 4_000_000; i++) {
+      visit(50);
+      machine.now += 50;
+    }
+    assertThat(shared.delayAt(machine.now)).isCloseTo(100 * MILLI, within(6 * MILLI));
+  }
+
+  @Test
+  void aSpeedupUndoesASlowdownOfTheSameSize() {
+    shared.set(trial, 0.5, 1);
+    visit(4 * MILLI);
+    assertThat(machine.now).isEqualTo(8 * MILLI);
+    assertThat(worker.read()).isEqualTo(4 * MILLI);
+  }
+}
