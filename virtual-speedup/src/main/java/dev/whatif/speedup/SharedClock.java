@@ -100,7 +100,8 @@ public final class SharedClock {
     raiseTo(delayAt(now));
     long delay = settledDelay();
     Pace next = new Pace(trial, speedup, slowdown, now, delay, Math.min(floor, delay));
-    if (trial != null && trial.isPlacebo() && speedup > 0) {
+    // A quota is shared by however many threads run, so all CPU time must stretch alike, as it does at a steady rate.
+    if (trial != null && speedup > 0 && (trial.isPlacebo() || (load == Load.THROTTLED && trial.hasLongVisits()))) {
       // As if one more thread, which matters to nobody, were always in the target.
       next.join(now, delay);
     }
