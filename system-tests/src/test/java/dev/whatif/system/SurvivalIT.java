@@ -28,7 +28,10 @@ class SurvivalIT extends OnEachJdk {
     List<Entry> before = jvm.entries();
     assertThat(jvm.finish()).as(jvm::toString).isEqualTo(status);
     assertThat(jvm.entries()).containsSequence(before);
-    assertThat(jvm.err().lines()).hasSizeLessThan(2).allMatch(line -> line.startsWith("whatif: "));
+    // The JDK itself prints this under any agent, if a class happens to load while the heap is full.
+    String fromJdk = "*** java.lang.instrument ASSERTION FAILED ***: \"!errorOutstanding\" with message can't create ";
+    assertThat(jvm.err().lines().filter(line -> !(ending.equals("hoard") && line.startsWith(fromJdk))))
+        .hasSizeLessThan(2).allMatch(line -> line.startsWith("whatif: "));
   }
 
   /** Two runs at a time share one file. One is killed at any moment of its start, the other amid its experiments. */
