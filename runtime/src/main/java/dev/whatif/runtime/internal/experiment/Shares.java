@@ -13,7 +13,7 @@ import java.util.Set;
 /** Each target's time per unit of real time, over all surveys so far. A target cannot gain more than that. */
 final class Shares {
   private static final double MIN_SHARE = 0.005;
-  private static final long MIN_SAMPLED_NANOS = 10 * Ticker.MILLISECOND;
+  private static final long ONE_SAMPLE_NANOS = Ticker.MILLISECOND;
 
   private static final class Sum {
     final Set<Target> callbacks = new HashSet<>();
@@ -53,10 +53,9 @@ final class Shares {
     return (sum.cpuNanos + sum.waitNanos) / (double) Math.max(1, surveyedNanos);
   }
 
-  /** The part spent on the CPU; NaN with too few samples to trust. */
+  /** The part spent on the CPU; NaN before any survey. Few samples are evidence too: that the target is small. */
   double cpuShareOf(Target target) {
-    long nanos = sumOf(target).cpuNanos;
-    return nanos < MIN_SAMPLED_NANOS ? Double.NaN : nanos / (double) surveyedNanos;
+    return hasSurveys() ? Math.max(ONE_SAMPLE_NANOS, sumOf(target).cpuNanos) / (double) surveyedNanos : Double.NaN;
   }
 
   Set<Target> callbacksOf(Target target) {
