@@ -1,5 +1,6 @@
 package dev.whatif.benchmarks;
 
+import dev.whatif.benchmarks.programs.H2Documents;
 import dev.whatif.benchmarks.programs.H2Queries;
 import dev.whatif.benchmarks.programs.LuceneIndexing;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.Locale;
 enum Library {
   H2(H2Queries.class, "H2Queries#transaction", "org.h2",
       ".*\\.(ValueVarcharIgnoreCase#.*|ValueVarchar#get|ValueStringBase#(hashCode|equals)|CompareMode#compareString)"),
+  DOCUMENTS(H2Documents.class, "H2Documents#search", "org.h2", ".*\\.(CompressDeflate|CompressNo)#.*"),
   LUCENE(LuceneIndexing.class, "org.apache.lucene.index.IndexWriter#addDocument", "org.apache.lucene",
       ".*\\.(DeflateWithPresetDict|LZ4).*");
 
