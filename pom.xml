@@ -22,6 +22,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <skipped.tags>thorough</skipped.tags>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -64,6 +65,17 @@
         <groupId>dev.whatif</groupId>
         <artifactId>whatif-examples</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.whatif</groupId>
+        <artifactId>whatif-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.whatif</groupId>
+        <artifactId>whatif-samples</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -189,6 +201,23 @@
     </pluginManagement>
   </build>
   <profiles>
+    <profile>
+      <!-- The whatif script turns this off, so that its build reads and fetches only what the command needs. -->
+      <id>integrations</id>
+      <activation>
+        <jdk>[17,)</jdk>
+      </activation>
+      <modules>
+        <module>integrations</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Tests that are too slow for every build. -->
+      <id>thorough</id>
+      <properties>
+        <skipped.tags>none-at-all</skipped.tags>
+      </properties>
+    </profile>
     <profile>
       <!-- -Dquick leaves the benchmarks out, unless -Pbenchmarks asks for them. -->
       <id>benchmarks</id>
