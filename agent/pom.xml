@@ -57,6 +57,7 @@
             <addMavenDescriptor>false</addMavenDescriptor>
             <manifestEntries>
               <Premain-Class>dev.whatif.agent.Agent</Premain-Class>
+              <Agent-Class>dev.whatif.agent.Agent</Agent-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

@@ -3,13 +3,16 @@ package dev.whatif.runtime;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Options;
 import dev.whatif.runtime.internal.lifecycle.Failures;
+import dev.whatif.runtime.internal.lifecycle.Onlooker;
 import dev.whatif.runtime.internal.lifecycle.Session;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
-/** What the premain calls in the private class loader. */
+/** What the agent's entry points call in the private class loader. */
 public final class WhatifRuntime {
   private static final int BAD_USAGE = 2;
+
+  private static @Nullable Session session;
 
   private WhatifRuntime() {}
 
@@ -25,6 +28,25 @@ public final class WhatifRuntime {
       System.exit(BAD_USAGE);
       return;
     }
-    new Session(options, instrumentation).start();
+    begin(options, instrumentation);
+  }
+
+  /** Starts profiling a program that is already running. */
+  public static void attach(@Nullable String agentArgument, Instrumentation instrumentation)
+      throws ClassNotFoundException, InterruptedException {
+    try {
+      if (session != null && !session.course().state().isOver()) {
+        throw new BadInputException("whatif is already profiling this JVM.");
+      }
+      begin(Options.parseAgentArgument(agentArgument), instrumentation);
+    } catch (BadInputException e) {
+      System.err.println("whatif: " + Failures.describe(e));
+    }
+  }
+
+  private static void begin(Options options, Instrumentation instrumentation)
+      throws ClassNotFoundException, InterruptedException {
+    session = new Session(options, false, instrumentation, new Onlooker() {});
+    session.start();
   }
 }
