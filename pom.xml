@@ -10,6 +10,7 @@
     <module>progress-points</module>
     <module>virtual-speedup</module>
     <module>profile</module>
+    <module>live</module>
     <module>analysis</module>
     <module>report</module>
     <module>runtime</module>
@@ -39,6 +40,11 @@
       <dependency>
         <groupId>dev.whatif</groupId>
         <artifactId>whatif-profile</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.whatif</groupId>
+        <artifactId>whatif-live</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,6 +11,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.whatif</groupId>
+      <artifactId>whatif-live</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.whatif</groupId>
       <artifactId>whatif-report</artifactId>
     </dependency>
     <dependency>
@@ -73,6 +77,8 @@
                   <mainClass>dev.whatif.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <!-- For Agrona. -->
+                    <Add-Exports>java.base/jdk.internal.misc</Add-Exports>
                   </manifestEntries>
                 </transformer>
               </transformers>

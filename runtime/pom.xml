@@ -15,6 +15,10 @@
     </dependency>
     <dependency>
       <groupId>dev.whatif</groupId>
+      <artifactId>whatif-live</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.whatif</groupId>
       <artifactId>whatif-analysis</artifactId>
     </dependency>
     <dependency>

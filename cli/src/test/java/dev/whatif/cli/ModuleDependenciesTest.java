@@ -21,14 +21,15 @@ class ModuleDependenciesTest {
       entry("progress-points", List.of()),
       entry("virtual-speedup", List.of()),
       entry("profile", List.of()),
+      entry("live", List.of("profile")),
       entry("analysis", List.of("profile")),
       entry("report", List.of("analysis", "profile")),
-      entry("runtime", List.of("progress-points", "virtual-speedup", "profile", "analysis")),
+      entry("runtime", List.of("progress-points", "virtual-speedup", "profile", "live", "analysis")),
       entry("agent", List.of("runtime")),
       entry("examples", List.of("progress-points")),
       entry("system-tests", List.of()),
       entry("benchmarks", List.of("progress-points", "analysis", "profile")),
-      entry("cli", List.of("report", "analysis", "profile", "agent")));
+      entry("cli", List.of("report", "analysis", "profile", "live", "agent")));
 
   @Test
   void modulesDependOnlyOnThoseAllowed() throws Exception {

@@ -43,6 +43,7 @@ public final class LiveStudy implements Study {
   private final Planner planner;
   private final Candidates candidates;
   private final Random random;
+  private final long began;
   private final List<String> problems = new ArrayList<>();
 
   private double rateWithoutProbes;
@@ -55,6 +56,7 @@ public final class LiveStudy implements Study {
   public LiveStudy(Bench bench) {
     this.bench = bench;
     ticker = bench.ticker();
+    began = ticker.now();
     traffic = new Traffic(bench.points(), ticker);
     gauge = new LoadGauge(bench);
     windows = new Windows(bench, traffic, gauge);
@@ -253,10 +255,10 @@ public final class LiveStudy implements Study {
     return candidate.reached;
   }
 
-  /** Rests until all that experiments have cost is within {@code --max-slowdown} of the run. */
+  /** Rests until all that experiments have cost is within {@code --max-slowdown} of the study. */
   private void keepToBudget(long cost) throws Ticker.Stopped {
     costNanos += cost;
-    long rest = (long) (costNanos / bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY)) - ticker.now();
+    long rest = (long) (costNanos / bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY)) + began - ticker.now();
     if (rest > 0) {
       bench.disarm();
       ticker.sleep(rest);

@@ -16,6 +16,7 @@ public final class Ticker {
   private final long origin = System.nanoTime();
   private final long limit;
   private volatile boolean stopped;
+  private volatile boolean interrupted;
   private BooleanSupplier abandoned = () -> false;
 
   /** A ticker that stops by itself after {@code limit} nanoseconds. */
@@ -38,9 +39,23 @@ public final class Ticker {
     return stopped;
   }
 
-  /** Whether it was stopped, or the time has run out. */
+  /** Ends the study but not the run: sleeps throw until {@link #proceed}. */
+  public void interrupt(Thread sleeper) {
+    interrupted = true;
+    LockSupport.unpark(sleeper);
+  }
+
+  public void proceed() {
+    interrupted = false;
+  }
+
+  public boolean isOnlyInterrupted() {
+    return interrupted && !stopped && now() < limit;
+  }
+
+  /** Whether it was stopped or interrupted, or the time has run out. */
   public boolean isOver() {
-    return stopped || now() >= limit;
+    return stopped || interrupted || now() >= limit;
   }
 
   /** Makes sleeps throw whenever this holds, too. For the experimenting thread, which asks it at every sleep. */

@@ -27,10 +27,16 @@ public final class JitDirectives {
         c2: {Exclude: true}}]
       """.replace("*/threads/", "dev/whatif/runtime/internal/threads/").replace("\"*/", "\"dev/whatif/speedup/");
 
+  private static boolean applied;
+
   private JitDirectives() {}
 
   /** Only measurements get noisier if this fails, so it does so in silence. */
-  public static void apply() {
+  public static synchronized void apply() {
+    if (applied) {
+      return;
+    }
+    applied = true;
     try (PrivateFolder folder = new PrivateFolder("jit.json")) {
       Path file = Files.writeString(folder.file(), DIRECTIVES);
       Class<?> commands = Class.forName("com.sun.management.internal.DiagnosticCommandImpl");

@@ -1,27 +1,21 @@
 package dev.whatif.runtime.internal.lifecycle;
 
-import dev.whatif.analysis.Analysis;
-import dev.whatif.profile.Entry;
+import dev.whatif.live.State;
 import dev.whatif.profile.Note;
 import dev.whatif.profile.Options;
-import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
-import dev.whatif.runtime.internal.experiment.BatchStudy;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.JvmMeters;
-import dev.whatif.runtime.internal.experiment.LiveStudy;
-import dev.whatif.runtime.internal.experiment.Study;
 import dev.whatif.runtime.internal.experiment.Surveyor;
 import dev.whatif.runtime.internal.experiment.Ticker;
 import dev.whatif.runtime.internal.launch.JitDirectives;
 import dev.whatif.runtime.internal.points.Points;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
-import dev.whatif.runtime.internal.suggest.GuessingStudy;
 import dev.whatif.runtime.internal.survey.Sampler;
 import dev.whatif.runtime.internal.survey.Samplers;
 import dev.whatif.runtime.internal.survey.Tally;
@@ -35,31 +29,16 @@ import dev.whatif.runtime.internal.weave.Weaver;
 import dev.whatif.speedup.SharedClock;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's life in one JVM. Whatever goes wrong, it says so once and the program runs on. */
+/** One run of the agent. Whatever goes wrong, it says so once and the program runs on. A JVM has one at a time. */
 public final class Session {
-  /** Each state leads only to later ones. */
-  private enum State {
-    /** Hooks are going in; nothing is measured yet. */
-    STARTING,
-    /** Surveys and experiments run. */
-    ACTIVE,
-    /** The profile is complete, and the hooks do nothing. */
-    FINISHED,
-    /** Something failed, and the hooks do nothing. */
-    DISABLED
-  }
-
   /** The longest that the JVM's exit waits for the profile's last lines. */
   private static final long EXIT_PATIENCE_MILLIS = 5_000;
 
@@ -76,16 +55,19 @@ public final class Session {
   private final Listener listener;
   private final Weaver weaver;
   private final Thread conductor = new AgentThread("experiments", this::live);
-  private final CountDownLatch started = new CountDownLatch(1);
-  private final AtomicReference<State> state = new AtomicReference<>(State.STARTING);
+  private final Thread exitHook = new AgentThread("exit", this::exit);
+  private final Course course;
+  private final Onlooker onlooker;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   /** The JVM's own, since the program may replace {@code System.err}. */
   private final PrintStream errors = System.err;
 
-  public Session(Options options, Instrumentation instrumentation) {
+  public Session(Options options, boolean paused, Instrumentation instrumentation, Onlooker onlooker) {
     this.options = options;
+    this.onlooker = onlooker;
     this.instrumentation = instrumentation;
     ticker = new Ticker(options.duration().map(Duration::toNanos).orElse(Long.MAX_VALUE));
+    course = new Course(options, paused, ticker, conductor);
     scope = Scope.of(program, options.scope(), options.exclude());
     waitSurvey = new WaitSurvey(scope::contains);
     listener = new Listener(clock, points, waitSurvey, virtualThreads, this::fail);
@@ -97,12 +79,39 @@ public final class Session {
     SelfTest.loadClasses();
     weaver.install();
     WhatifHooks.listener = listener;
-    Runtime.getRuntime().addShutdownHook(new AgentThread("exit", this::exit));
+    Runtime.getRuntime().addShutdownHook(exitHook);
     // With no memory left even the last message can fail, and the program's own handler might then end the JVM.
     conductor.setUncaughtExceptionHandler((thread, error) -> {});
     conductor.start();
     if (options.runs() > 0) {
-      started.await();
+      course.awaitStart();
+    }
+  }
+
+  public Course course() {
+    return course;
+  }
+
+  public Listener listener() {
+    return listener;
+  }
+
+  /** Why the session is disabled, in one line; empty if it is not. */
+  public String failure() {
+    Throwable cause = failure.get();
+    return cause == null ? "" : Failures.describe(cause);
+  }
+
+  /** Ends the run as the JVM's exit does. The state tells when the profile is complete. */
+  public void stop() {
+    ticker.stop(conductor);
+  }
+
+  /** Lets go of a session that is over, so that the JVM keeps nothing of it. */
+  public void release(boolean restoreClasses) {
+    Runtime.getRuntime().removeShutdownHook(exitHook);
+    if (restoreClasses) {
+      weaver.restoreClasses();
     }
   }
 
@@ -118,14 +127,14 @@ public final class Session {
         writer.append(new Note(run, "The agent stopped early: " + Failures.describe(cause)));
       }
     } catch (IOException e) {
-      fail(unwritable(e));
+      fail(Journal.unwritable(e));
     } catch (Throwable e) {
       fail(e);
     } finally {
-      started.countDown();
       switchOff();
       instrumentation.removeTransformer(weaver);
       Throwable cause = failure.get();
+      course.enter(cause == null ? State.FINISHED : State.DISABLED);
       if (cause != null) {
         errors.println("whatif: stopped profiling, and the program runs on: " + Failures.describe(cause));
       }
@@ -134,20 +143,26 @@ public final class Session {
 
   private void profile(ProfileWriter writer) throws IOException, ReflectiveOperationException {
     try (Sampler sampler = Samplers.open(options.backend(), AgentThread::is, virtualThreads::recent)) {
-      Analysis analysis = new Analysis();
+      Journal journal = new Journal(writer, onlooker);
       Tally tally = new Tally(scope::contains, options.mode());
-      Bench bench = new Bench(run, options, clock, points, weaver, new Surveyor(run, sampler, waitSurvey, tally),
-          new JvmMeters(), ticker, analysis, entry -> record(entry, writer, analysis));
+      Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, tally);
+      JvmMeters meters = new JvmMeters();
+      Function<Options, Bench> benches =
+          inForce -> new Bench(run, inForce, clock, points, weaver, surveyor, meters, ticker, journal.analysis, journal);
       RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(),
           Runtime.version().toString(), Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(),
           options.seed(), scope.describe());
-      List<Survey> earlier = options.runs() > 0 ? readEarlierRuns(facts.build(), analysis) : List.of();
-      bench.journal().accept(facts);
-      List<String> notes = new ArrayList<>(study(bench, earlier));
+      List<Survey> earlier = options.runs() > 0 ? journal.readEarlierRuns(options.output(), facts) : List.of();
+      journal.accept(facts);
+      onlooker.began(benches.apply(options));
+      hookLoadedClasses();
+      List<String> notes = new ArrayList<>(
+          course.conduct(benches, bench -> Studies.of(bench, scope, earlier), () -> failure.get() != null, this::switchOff));
       if (failure.get() != null) {
         return;
       }
       notes.addAll(0, weaver.problems());
+      notes.addAll(onlooker.conclude());
       String whyNotPerf = Samplers.whyNotPerf(sampler);
       if (whyNotPerf != null) {
         notes.add("The timer backend was used, since " + whyNotPerf);
@@ -157,64 +172,18 @@ public final class Session {
             + ". Compile with -g for lines.");
       }
       for (String note : notes) {
-        bench.journal().accept(new Note(run, note));
+        journal.accept(new Note(run, note));
       }
-      bench.journal().accept(new RunEnd(run, ticker.now(), bench.meters().gcNanos()));
+      journal.accept(new RunEnd(run, ticker.now(), meters.gcNanos()));
     }
   }
 
-  private List<String> study(Bench bench, List<Survey> earlier) {
+  private void hookLoadedClasses() {
     if (!ticker.wasStopped()) {
       JitDirectives.apply();
       weaver.hookLoadedClasses();
       SelfTest.run(listener);
     }
-    Study study = options.runs() > 0 ? new BatchStudy(bench, earlier)
-        : GuessingStudy.ifNeeded(bench, scope::contains, () -> new LiveStudy(bench));
-    state.compareAndSet(State.STARTING, State.ACTIVE);
-    started.countDown();
-    try {
-      study.conduct();
-    } catch (Ticker.Stopped over) {
-      // The program is ending, the time is up, or a hook has failed.
-    }
-    if (!state.compareAndSet(State.ACTIVE, State.FINISHED)) {
-      return List.of();
-    }
-    switchOff();
-    return study.conclude();
-  }
-
-  /** Adds this build's earlier runs to the analysis, and returns their surveys. */
-  private List<Survey> readEarlierRuns(String build, Analysis analysis) throws IOException {
-    Set<String> runs = new HashSet<>();
-    List<Survey> surveys = new ArrayList<>();
-    ProfileReader.read(options.output(), entry -> {
-      if (entry instanceof RunStart start && start.build().equals(build) && start.mode() == options.mode()
-          && start.scope().equals(scope.describe())) {
-        runs.add(start.run());
-      }
-      if (runs.contains(entry.run())) {
-        analysis.add(entry);
-        if (entry instanceof Survey survey) {
-          surveys.add(survey);
-        }
-      }
-    });
-    return surveys;
-  }
-
-  private void record(Entry entry, ProfileWriter writer, Analysis analysis) {
-    try {
-      writer.append(entry);
-    } catch (IOException e) {
-      throw unwritable(e);
-    }
-    analysis.add(entry);
-  }
-
-  private static UncheckedIOException unwritable(IOException cause) {
-    return new UncheckedIOException("cannot write the profile: " + cause.getMessage(), cause);
   }
 
   private void switchOff() {
@@ -229,13 +198,12 @@ public final class Session {
     WhatifHooks.listener = null;
     WhatifHooks.experimenting = null;
     if (failure.compareAndSet(null, cause)) {
-      state.set(State.DISABLED);
       ticker.stop(conductor);
     }
   }
 
   private void exit() {
-    ticker.stop(conductor);
+    stop();
     try {
       conductor.join(EXIT_PATIENCE_MILLIS);
     } catch (InterruptedException e) {

@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.points;
 
 import dev.whatif.profile.Limits;
 import dev.whatif.profile.PointKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -11,13 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The run's progress points, by id and by name. */
 public final class Points {
-  public static final int FIRST_GUESS = Limits.MAX_POINTS;
+  public static final int FIRST_GUESS = 1 << 14;
   private static final int MAX_NAME_LENGTH = 500;
+  /** Each id's kind and name. One list for the JVM, since a running frame keeps the hooks of an earlier session. */
+  private static final List<String> IDS = new ArrayList<>();
 
   private final Map<String, Point> throughput = new ConcurrentHashMap<>();
   private final Map<String, Point> latency = new ConcurrentHashMap<>();
   @SuppressWarnings("VolatileArray") // Replaced, never changed.
-  private volatile Point[] byId = {};
+  private volatile Point[] marked = {};
+  @SuppressWarnings("VolatileArray")
+  private volatile @Nullable Point[] byId = {};
   private volatile boolean refused;
   /** Points that whatif itself is trying out. Their ids follow all others. */
   private volatile List<Point> guesses = List.of();
@@ -26,11 +31,24 @@ public final class Points {
   /** The id of this point, which is added if it is new; negative past the limits. */
   public int idOf(String name, PointKind kind) {
     Point point = kind == PointKind.LATENCY ? latency(name) : throughput(name);
-    return point == null ? -1 : marked().indexOf(point);
+    if (point == null) {
+      return -1;
+    }
+    String key = kind.name().concat(name);
+    synchronized (IDS) {
+      if (!IDS.contains(key)) {
+        IDS.add(key);
+      }
+      int id = IDS.indexOf(key);
+      @Nullable Point[] longer = Arrays.copyOf(byId, IDS.size());
+      longer[id] = point;
+      byId = longer;
+      return id;
+    }
   }
 
   public @Nullable Point get(int id) {
-    Point[] points = byId;
+    @Nullable Point[] points = byId;
     return id >= 0 && id < points.length ? points[id] : guess(id - FIRST_GUESS);
   }
 
@@ -66,7 +84,7 @@ public final class Points {
 
   /** The points that the options name or the code marks. */
   public List<Point> marked() {
-    return Arrays.asList(byId);
+    return Arrays.asList(marked);
   }
 
   /** A sentence for the report if any point was past the limits. */
@@ -85,7 +103,7 @@ public final class Points {
     if (point != null) {
       return point;
     }
-    if (name.length() > MAX_NAME_LENGTH || byId.length == Limits.MAX_POINTS) {
+    if (name.length() > MAX_NAME_LENGTH || marked.length == Limits.MAX_POINTS) {
       refused = true;
       return null;
     }
@@ -93,11 +111,11 @@ public final class Points {
   }
 
   private synchronized @Nullable Point add(Map<String, Point> points, String name, PointKind kind) {
-    if (!points.containsKey(name) && byId.length < Limits.MAX_POINTS) {
+    if (!points.containsKey(name) && marked.length < Limits.MAX_POINTS) {
       Point point = new Point(name, kind);
-      Point[] longer = Arrays.copyOf(byId, byId.length + 1);
-      longer[byId.length] = point;
-      byId = longer;
+      Point[] longer = Arrays.copyOf(marked, marked.length + 1);
+      longer[marked.length] = point;
+      marked = longer;
       points.put(name, point);
     }
     return points.get(name);

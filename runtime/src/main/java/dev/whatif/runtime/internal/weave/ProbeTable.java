@@ -31,14 +31,18 @@ final class ProbeTable {
   }
 
   // Keyed by text because a record's hashCode takes tens of milliseconds to link, and this runs at start-up.
-  private final Map<String, Integer> ids = new HashMap<>();
+  // One for the JVM, since a running frame keeps the probes of an earlier session.
+  private static final Map<String, Integer> IDS = new HashMap<>();
+
   private final Map<String, List<Probe>> woven = new HashMap<>();
   private volatile Map<String, Plan> plans = Map.of();
 
-  synchronized int idOf(Target target) {
+  int idOf(Target target) {
     String key = String.join(";", target.className(), target.method(), Integer.toString(target.line()));
-    ids.putIfAbsent(key, ids.size() + 1);
-    return Objects.requireNonNull(ids.get(key));
+    synchronized (IDS) {
+      IDS.putIfAbsent(key, IDS.size() + 1);
+      return Objects.requireNonNull(IDS.get(key));
+    }
   }
 
   Plan planFor(String className) {

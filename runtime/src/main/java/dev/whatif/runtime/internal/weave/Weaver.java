@@ -28,6 +28,8 @@ import org.objectweb.asm.Type;
 public final class Weaver implements ClassFileTransformer {
   private static final ClassLoader OWN_LOADER = Weaver.class.getClassLoader();
   private static final ClassLoader PLATFORM_LOADER = ClassLoader.getPlatformClassLoader();
+  /** The internal names of the classes that this weaver or an earlier one has changed. */
+  private static final Set<String> CHANGED = ConcurrentHashMap.newKeySet();
 
   private final Instrumentation instrumentation;
   private final ClassWeaver.Context context;
@@ -79,16 +81,28 @@ public final class Weaver implements ClassFileTransformer {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       String name = type.getName().replace('.', '/');
       if (isChangeable(type) && (isJdk(type.getClassLoader()) ? seenInJdk.add(name) : early.remove(type))
-          && isAllowed(name) && mayChange(type, name)) {
+          && isAllowed(name) && (CHANGED.contains(name) || mayChange(type, name))) {
         batch.add(type);
       }
     }
     retransform(batch);
   }
 
+  /** Takes all hooks and probes out of the loaded classes. Call it when this is no longer a transformer. */
+  public void restoreClasses() {
+    List<Class<?>> batch = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (CHANGED.contains(type.getName().replace('.', '/')) && isChangeable(type)) {
+        batch.add(type);
+      }
+    }
+    CHANGED.clear();
+    retransform(batch);
+  }
+
   private boolean mayChange(Class<?> type, String name) {
-    byte[] bytes = classFileOf(type);
     try {
+      byte[] bytes = classFileOf(type);
       return bytes != null && new ClassWeaver(context, type.getClassLoader(), name, bytes).mayChange();
     } catch (RuntimeException e) {
       leftAsItWas(type.getName(), e);
@@ -212,7 +226,11 @@ public final class Weaver implements ClassFileTransformer {
       if (isJdk(loader)) {
         seenInJdk.add(name);
       }
-      return isAllowed(name) ? new ClassWeaver(context, loader, name, bytes).weave() : null;
+      byte[] woven = isAllowed(name) ? new ClassWeaver(context, loader, name, bytes).weave() : null;
+      if (woven != null) {
+        CHANGED.add(name);
+      }
+      return woven;
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
       context.probes().setWoven(name.replace('/', '.'), List.of());
       leftAsItWas(name.replace('/', '.'), e);

@@ -1,0 +1,30 @@
+package dev.whatif.runtime.internal.lifecycle;
+
+import dev.whatif.profile.Options;
+import dev.whatif.profile.Survey;
+import dev.whatif.runtime.internal.experiment.BatchStudy;
+import dev.whatif.runtime.internal.experiment.Bench;
+import dev.whatif.runtime.internal.experiment.LiveStudy;
+import dev.whatif.runtime.internal.experiment.Study;
+import dev.whatif.runtime.internal.program.Scope;
+import dev.whatif.runtime.internal.suggest.GuessingStudy;
+import java.util.List;
+
+/** Chooses the study that the options call for. */
+final class Studies {
+  private Studies() {}
+
+  /** A new study. For a batch job, {@code earlier} holds the surveys of this build's earlier runs. */
+  static Study of(Bench bench, Scope scope, List<Survey> earlier) {
+    Options options = bench.options();
+    if (options.runs() > 0) {
+      return new BatchStudy(bench, earlier);
+    }
+    return GuessingStudy.ifNeeded(bench, scope::contains, () -> new LiveStudy(bench));
+  }
+
+  /** Whether the study may be cut short at any moment and a new one take its place, as live control needs. */
+  static boolean isReplaceable(Study study) {
+    return study instanceof LiveStudy || study instanceof GuessingStudy;
+  }
+}
