@@ -236,15 +236,17 @@ final class EntryDecoder {
     String className = null;
     String method = null;
     int line = 0;
+    String process = "";
     while (nextField()) {
       switch (json.currentName()) {
         case "class" -> className = string();
         case "method" -> method = string();
         case "line" -> line = smallNumber();
+        case "process" -> process = string();
         default -> json.skipChildren();
       }
     }
-    return new Target(required(className, "class"), required(method, "method"), line);
+    return new Target(required(className, "class"), required(method, "method"), line, process);
   }
 
   /** Moves to the value of the next field that is not null. */

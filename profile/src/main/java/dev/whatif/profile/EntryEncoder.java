@@ -178,6 +178,7 @@ final class EntryEncoder {
     field("class", target.className());
     field("method", target.method());
     field("line", target.line());
+    field("process", target.process().isEmpty() ? null : target.process());
     json.writeEndObject();
   }
 

@@ -48,7 +48,7 @@ final class OrdinaryProfile {
       Target target = share.target();
       add(target, share).surveyed = true;
       if (target.isLine()) {
-        add(new Target(target.className(), target.method(), 0), share);
+        add(target.wholeMethod(), share);
       }
     }
     if (stretchNanos > 0) {
