@@ -1,26 +1,95 @@
 package dev.whatif.profile;
 
 import static dev.whatif.profile.BadInputException.quote;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The user's name for a method or a line: {@code com.acme.Cart#total}, {@code com.acme.Cart:42} or {@code Cart.java:42}.
+ * The user's name for a method, a line or a region: {@code com.acme.Cart#total}, {@code Cart.java:42} or {@code region:pricing}.
  *
  * @param text the whole SPEC as typed
  * @param className the class as typed, or the file's name
  * @param method the method as typed; empty for a line
  * @param parameters the parameter types; null for all overloads
  * @param line the line number, or 0 for a method
+ * @param region null unless this names regions, and so no class
+ * @param inclusive whether the method stands for all that it calls and submits too
+ * @param within the methods and regions in all of which the code must run, or have been submitted, to count
  */
-public record Spec(String text, String className, String method, @Nullable List<String> parameters, int line) {
+public record Spec(String text, String className, String method, @Nullable List<String> parameters, int line,
+    @Nullable RegionSpec region, boolean inclusive, List<Spec> within) {
   private static final List<String> SOURCE_ENDINGS = List.of(".java", ".kt", ".scala", ".groovy");
   private static final String CONSTRUCTOR = "<init>";
 
+  /** Names a method or a line. */
+  public Spec(String text, String className, String method, @Nullable List<String> parameters, int line) {
+    this(text, className, method, parameters, line, null, false, List.of());
+  }
+
+  /** Reads a target's SPEC, which may end in {@code +} and {@code @CALLER}, or throws {@link BadInputException}. */
+  public static Spec parseTarget(String text) {
+    int end = nextCaller(text, 0);
+    boolean inclusive = text.startsWith("+", end - 1) && !text.startsWith(RegionSpec.PREFIX);
+    Spec code = parse(text.substring(0, inclusive ? end - 1 : end));
+    Spec spec = new Spec(text, code.className, code.method, code.parameters, code.line, code.region, code.inclusive,
+        parseCallers(text.substring(end)));
+    return inclusive ? spec.asInclusive() : spec;
+  }
+
+  /** Reads a target's {@link Target#within}. */
+  public static List<Spec> parseCallers(String text) {
+    List<Spec> callers = new ArrayList<>();
+    for (int start = 0; start < text.length(); start = nextCaller(text, start + 1)) {
+      Spec caller = parse(text.substring(start + 1, nextCaller(text, start + 1)));
+      if (caller.line > 0) {
+        throw new BadInputException(quote(caller.text) + " is a line, but a caller is a method or a region. Name its method.");
+      }
+      callers.add(caller);
+    }
+    return List.copyOf(callers);
+  }
+
+  /** Where the next caller begins, or the text's length. An attribute's value may hold an at sign. */
+  private static int nextCaller(String text, int from) {
+    int at = text.indexOf('@', from);
+    while (at >= 0 && text.lastIndexOf('(', at) > text.lastIndexOf(')', at)) {
+      at = text.indexOf('@', at + 1);
+    }
+    return at < 0 ? text.length() : at;
+  }
+
+  /** The same with all that it calls. Throws {@link BadInputException} for a line. */
+  public Spec asInclusive() {
+    if (line > 0) {
+      throw new BadInputException(quote(text) + " is a line, but only a method or a region can be inclusive.");
+    }
+    return new Spec(text, className, method, parameters, line, region, true, within);
+  }
+
+  /** The target for this SPEC in a method that it matches. A region ignores the method. */
+  public Target targetIn(String binaryName, String methodName) {
+    StringBuilder callers = new StringBuilder();
+    for (Spec caller : within) {
+      callers.append('@').append(caller.text);
+    }
+    return region != null ? new Target("", region.toString(), 0, true, callers.toString())
+        : new Target(binaryName, methodName, line, inclusive, callers.toString());
+  }
+
+  /** Whether a thread's regions and logical callers have no say in what counts. */
+  public boolean isPlain() {
+    return !inclusive && within.isEmpty();
+  }
+
   /** Reads a SPEC, or throws {@link BadInputException}. */
   public static Spec parse(String text) {
+    if (nextCaller(text, 0) < text.length()) {
+      throw new BadInputException(quote(text) + " has a caller, which only a --target can have.");
+    }
+    if (text.startsWith(RegionSpec.PREFIX)) {
+      return new Spec(text, "", "", null, 0, RegionSpec.parse(text), true, List.of());
+    }
     int hash = text.indexOf('#');
     if (hash >= 0) {
       return parseMethod(text, text.substring(0, hash), text.substring(hash + 1));
@@ -95,7 +164,7 @@ public record Spec(String text, String className, String method, @Nullable List<
 
   /** A cheap first test, by name alone. Any class may come from a given file. */
   public boolean mayMatchClass(String binaryName) {
-    return isFile() || JavaNames.names(className, binaryName, line > 0);
+    return region == null && (isFile() || JavaNames.names(className, binaryName, line > 0));
   }
 
   /** Whether the class can hold this code. A line's class covers its nested classes, which share its file. */

@@ -7,14 +7,21 @@ import java.util.List;
  *
  * @param nanos how long the stretch lasted
  * @param cpuNanos the sampled CPU time of all the program's threads, in scope or not
+ * @param shares of lines or methods, which do not overlap
+ * @param contexts the shares of targets that are not {@link Target#isPlain plain}, which overlap those and each other
  */
-public record Survey(String run, long nanos, long cpuNanos, List<Share> shares) implements Entry {
+public record Survey(String run, long nanos, long cpuNanos, List<Share> shares, List<Share> contexts) implements Entry {
+  /** A survey that saw no region. */
+  public Survey(String run, long nanos, long cpuNanos, List<Share> shares) {
+    this(run, nanos, cpuNanos, shares, List.of());
+  }
+
   /**
    * The time, summed over threads, that a target spent itself or in out-of-scope code that it called.
    *
    * @param waitNanos time spent waiting for the outside world
    * @param callbacks the methods in scope that it reaches through code out of scope, whose time is not its own
-   * @param callers the few lines in scope that it was most often called from, commonest first
+   * @param callers the few ways in which it was most often reached, commonest first
    */
   public record Share(Target target, long cpuNanos, long waitNanos, List<Target> callbacks, List<Caller> callers) {
     /** The share of a target with no callbacks and no callers. */
@@ -23,6 +30,16 @@ public record Survey(String run, long nanos, long cpuNanos, List<Share> shares) 
     }
   }
 
-  /** The nearest line in scope above a target's method, and how much of the target's time, on or off the CPU, it led to. */
-  public record Caller(Target target, long nanos) {}
+  /**
+   * One way to a target, and how much of the target's time, on or off the CPU, it led to. Both lists begin nearest to it.
+   *
+   * @param calls the nearest lines in scope above the target's method, on its own stack
+   * @param submitters those above the place where its task was submitted; empty if there is no task, or that was not sampled
+   */
+  public record Caller(List<Target> calls, List<Target> submitters, long nanos) {
+    /** A call from one line. */
+    public Caller(Target line, long nanos) {
+      this(List.of(line), List.of(), nanos);
+    }
+  }
 }

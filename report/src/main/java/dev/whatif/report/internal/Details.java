@@ -109,7 +109,8 @@ public final class Details {
       sampledNanos += (double) share.waitNanos();
       Use use = use(share.target());
       use.sampledNanos += (double) share.cpuNanos() + (double) share.waitNanos();
-      share.callers().forEach(caller -> use.callers.merge(caller.target(), caller.nanos(), Long::sum));
+      share.callers().forEach(caller -> caller.calls().stream().limit(1)
+          .forEach(line -> use.callers.merge(line, caller.nanos(), Long::sum)));
     }
   }
 

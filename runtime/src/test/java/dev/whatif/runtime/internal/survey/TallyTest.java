@@ -1,7 +1,6 @@
 package dev.whatif.runtime.internal.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.whatif.profile.Mode;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Survey.Share;
@@ -36,7 +35,7 @@ class TallyTest {
     for (int line = 1; line <= 5; line++) {
       tally.addCpu(List.of(TOTAL, new Frame("shop.Cart", "total", 44), SORT, new Frame("shop.Main", "main", line)), line);
     }
-    assertThat(tally.drain("r", 1).shares().get(0).callers()).extracting(caller -> caller.target() + "=" + caller.nanos())
+    assertThat(tally.drain("r", 1).shares().get(0).callers()).extracting(caller -> caller.calls().get(0) + "=" + caller.nanos())
         .containsExactly("shop.Main:5=5", "shop.Main:4=4", "shop.Main:3=3");
   }
 
