@@ -1,7 +1,6 @@
 package dev.whatif.profile;
 
 import static dev.whatif.profile.BadInputException.quote;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.whatif.profile.Survey.Share;
@@ -9,6 +8,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one line of a profile. A missing field is zero or empty, and an unknown one is skipped. */
@@ -67,6 +68,7 @@ final class EntryDecoder {
     Mode mode = Mode.LINE;
     long seed = 0;
     List<String> scope = List.of();
+    Map<String, String> facts = Map.of();
     while (nextField()) {
       switch (json.currentName()) {
         case "run" -> run = string();
@@ -79,10 +81,20 @@ final class EntryDecoder {
         case "mode" -> mode = OptionValues.choice(string(), Mode.values());
         case "seed" -> seed = number();
         case "scope" -> scope = list(this::string);
+        case "facts" -> facts = facts();
         default -> json.skipChildren();
       }
     }
-    return new RunStart(required(run, "run"), epochMillis, program, build, jdk, cores, backend, mode, seed, scope);
+    return new RunStart(required(run, "run"), epochMillis, program, build, jdk, cores, backend, mode, seed, scope, facts);
+  }
+
+  private Map<String, String> facts() throws IOException {
+    expect(JsonToken.START_OBJECT, "an object");
+    Map<String, String> facts = new TreeMap<>();
+    while (nextField()) {
+      facts.put(json.currentName(), string());
+    }
+    return Collections.unmodifiableMap(facts);
   }
 
   private Survey survey() throws IOException {
@@ -90,16 +102,18 @@ final class EntryDecoder {
     long nanos = 0;
     long cpuNanos = 0;
     List<Share> shares = List.of();
+    List<Share> contexts = List.of();
     while (nextField()) {
       switch (json.currentName()) {
         case "run" -> run = string();
         case "ns" -> nanos = number();
         case "cpu" -> cpuNanos = number();
         case "shares" -> shares = list(this::share);
+        case "contexts" -> contexts = list(this::share);
         default -> json.skipChildren();
       }
     }
-    return new Survey(required(run, "run"), nanos, cpuNanos, shares);
+    return new Survey(required(run, "run"), nanos, cpuNanos, shares, contexts);
   }
 
   private Share share() throws IOException {
@@ -124,16 +138,18 @@ final class EntryDecoder {
 
   private Survey.Caller caller() throws IOException {
     expect(JsonToken.START_OBJECT, "an object");
-    Target target = null;
+    List<Target> calls = List.of();
+    List<Target> submitters = List.of();
     long nanos = 0;
     while (nextField()) {
       switch (json.currentName()) {
-        case "target" -> target = target();
+        case "calls" -> calls = list(this::target);
+        case "submitters" -> submitters = list(this::target);
         case "ns" -> nanos = number();
         default -> json.skipChildren();
       }
     }
-    return new Survey.Caller(required(target, "target"), nanos);
+    return new Survey.Caller(calls, submitters, nanos);
   }
 
   private Experiment experiment() throws IOException {
@@ -237,16 +253,20 @@ final class EntryDecoder {
     String method = null;
     int line = 0;
     String process = "";
+    boolean inclusive = false;
+    String within = "";
     while (nextField()) {
       switch (json.currentName()) {
         case "class" -> className = string();
         case "method" -> method = string();
         case "line" -> line = smallNumber();
+        case "inclusive" -> inclusive = json.getBooleanValue();
         case "process" -> process = string();
+        case "within" -> within = string();
         default -> json.skipChildren();
       }
     }
-    return new Target(required(className, "class"), required(method, "method"), line, process);
+    return new Target(required(className, "class"), required(method, "method"), line, inclusive, within, process);
   }
 
   /** Moves to the value of the next field that is not null. */

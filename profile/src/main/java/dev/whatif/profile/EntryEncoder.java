@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes entries as lines of a profile, leaving out what is zero or empty. */
@@ -28,7 +29,7 @@ final class EntryEncoder {
       List<Share> shares = survey.shares();
       int half = shares.size() / 2;
       out.reset();
-      out.write(encode(new Survey(survey.run(), survey.nanos(), survey.cpuNanos(), shares.subList(0, half))));
+      out.write(encode(new Survey(survey.run(), survey.nanos(), survey.cpuNanos(), shares.subList(0, half), survey.contexts())));
       out.write(encode(new Survey(survey.run(), 0, 0, shares.subList(half, shares.size()))));
     } else {
       throw new IOException("an entry is longer than the limit of " + Limits.MAX_LINE_BYTES + " bytes");
@@ -67,6 +68,13 @@ final class EntryEncoder {
       }
       json.writeEndArray();
     }
+    if (!start.facts().isEmpty()) {
+      json.writeObjectFieldStart("facts");
+      for (Map.Entry<String, String> fact : start.facts().entrySet()) {
+        field(fact.getKey(), fact.getValue());
+      }
+      json.writeEndObject();
+    }
     json.writeEndObject();
   }
 
@@ -74,14 +82,29 @@ final class EntryEncoder {
     begin("survey", survey);
     field("ns", survey.nanos());
     field("cpu", survey.cpuNanos());
-    if (!survey.shares().isEmpty()) {
-      json.writeArrayFieldStart("shares");
-      for (Share share : survey.shares()) {
+    shares("shares", survey.shares());
+    shares("contexts", survey.contexts());
+    json.writeEndObject();
+  }
+
+  private void shares(String name, List<Share> shares) throws IOException {
+    if (!shares.isEmpty()) {
+      json.writeArrayFieldStart(name);
+      for (Share share : shares) {
         write(share);
       }
       json.writeEndArray();
     }
-    json.writeEndObject();
+  }
+
+  private void targets(String name, List<Target> targets) throws IOException {
+    if (!targets.isEmpty()) {
+      json.writeArrayFieldStart(name);
+      for (Target target : targets) {
+        write(target);
+      }
+      json.writeEndArray();
+    }
   }
 
   private void write(Share share) throws IOException {
@@ -89,18 +112,13 @@ final class EntryEncoder {
     field("target", share.target());
     field("cpu", share.cpuNanos());
     field("wait", share.waitNanos());
-    if (!share.callbacks().isEmpty()) {
-      json.writeArrayFieldStart("callbacks");
-      for (Target callback : share.callbacks()) {
-        write(callback);
-      }
-      json.writeEndArray();
-    }
+    targets("callbacks", share.callbacks());
     if (!share.callers().isEmpty()) {
       json.writeArrayFieldStart("callers");
       for (Survey.Caller caller : share.callers()) {
         json.writeStartObject();
-        field("target", caller.target());
+        targets("calls", caller.calls());
+        targets("submitters", caller.submitters());
         field("ns", caller.nanos());
         json.writeEndObject();
       }
@@ -179,6 +197,10 @@ final class EntryEncoder {
     field("method", target.method());
     field("line", target.line());
     field("process", target.process().isEmpty() ? null : target.process());
+    if (target.inclusive()) {
+      json.writeBooleanField("inclusive", true);
+    }
+    field("within", target.within().isEmpty() ? null : target.within());
     json.writeEndObject();
   }
 

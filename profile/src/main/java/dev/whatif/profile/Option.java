@@ -8,7 +8,8 @@ public enum Option {
   LATENCY("SPEC", true, "Time a method's calls, or from BEGIN..END."),
   SCOPE("PACKAGE", true, "Experiment on this package or class. Default: the program's own code."),
   EXCLUDE("PACKAGE", true, "Leave this package or class out of the scope."),
-  TARGET("SPEC", true, "Try this method or line, and search for no others."),
+  TARGET("SPEC", true, "Try this method, line or region:NAME, and search for no others. SPEC@CALLER limits it to one caller."),
+  INCLUSIVE("", false, "Speed methods up with all that they call and submit."),
   MODE("line|method", false, "The size of the code that an experiment speeds up. Default: line."),
   BACKEND("auto|perf|timer", false, "How to sample stacks. Default: auto."),
   SPEEDUPS("PERCENTS", false, "The speedups to try. Default: 0,25,50,75. With 0 alone, no delay is inserted."),
@@ -17,6 +18,7 @@ public enum Option {
   MAX_SLOWDOWN("PERCENT", false, "The most that experiments may cost the program on average, as in 5%."),
   RUNS("N", false, "Profile a batch job end to end, by running it N times."),
   SEED("N", false, "Fix the random choices."),
+  FACT("KEY=VALUE", true, "Record this about the run, for report --where and --group-by."),
   OUTPUT("FILE", false, "The profile to create or add to. Default: whatif.jsonl."),
   VERIFY("", false, "Check predictions against real slowdowns."),
   SUGGEST("", false, "Run no experiments, and note the methods that look like a unit of work.");

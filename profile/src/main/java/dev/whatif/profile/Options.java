@@ -4,13 +4,16 @@ import dev.whatif.profile.Option.Setting;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The checked options of one run. Immutable. Every way to get them throws {@link BadInputException} if one is wrong. */
@@ -21,6 +24,8 @@ public final class Options {
   private final List<String> scope = new ArrayList<>();
   private final List<String> exclude = new ArrayList<>();
   private final List<Spec> targets = new ArrayList<>();
+  private final Map<String, String> facts = new TreeMap<>();
+  private boolean inclusive;
   private Mode mode = Mode.LINE;
   private Backend backend = Backend.AUTO;
   private List<Double> speedups = List.of(0.25, 0.5, 0.75);
@@ -76,7 +81,9 @@ public final class Options {
       case LATENCY -> latency.add(LatencySpec.parse(value));
       case SCOPE -> scope.addAll(OptionValues.prefixes(value));
       case EXCLUDE -> exclude.addAll(OptionValues.prefixes(value));
-      case TARGET -> targets.add(Spec.parse(value));
+      case TARGET -> targets.add(Spec.parseTarget(value));
+      case INCLUSIVE -> inclusive = OptionValues.flag(value);
+      case FACT -> Facts.add(value, facts);
       case MODE -> mode = OptionValues.choice(value, Mode.values());
       case BACKEND -> backend = OptionValues.choice(value, Backend.values());
       case SPEEDUPS -> speedups = OptionValues.speedups(value);
@@ -92,6 +99,9 @@ public final class Options {
   }
 
   private void checkTogether() {
+    for (int i = 0; inclusive && i < targets.size(); i++) {
+      targets.set(i, targets.get(i).asInclusive());
+    }
     if (progress.size() + latency.size() > Limits.MAX_POINTS) {
       throw new BadInputException("There can be at most " + Limits.MAX_POINTS + " progress and latency points.");
     }
@@ -122,6 +132,16 @@ public final class Options {
 
   public List<Spec> targets() {
     return List.copyOf(targets);
+  }
+
+  /** Whether the methods that surveys find are tried with all that they call. Named targets say so themselves. */
+  public boolean inclusive() {
+    return inclusive;
+  }
+
+  /** In the order of their keys. */
+  public Map<String, String> facts() {
+    return Collections.unmodifiableMap(facts);
   }
 
   public Mode mode() {

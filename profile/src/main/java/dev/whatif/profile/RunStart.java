@@ -1,6 +1,7 @@
 package dev.whatif.profile;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * The facts of one run.
@@ -9,7 +10,15 @@ import java.util.List;
  * @param build a digest of the program's code: a line number means the same line only within one build
  * @param backend the backend that ran, never {@code auto}
  * @param scope the packages whose code could be a target
+ * @param facts what the user said about the run
  */
 public record RunStart(
     String run, long epochMillis, String program, String build, String jdk, int cores, String backend, Mode mode, long seed,
-    List<String> scope) implements Entry {}
+    List<String> scope, Map<String, String> facts) implements Entry {
+  /** A run with no facts of the user's. */
+  public RunStart(
+      String run, long epochMillis, String program, String build, String jdk, int cores, String backend, Mode mode, long seed,
+      List<String> scope) {
+    this(run, epochMillis, program, build, jdk, cores, backend, mode, seed, scope, Map.of());
+  }
+}

@@ -1,27 +1,53 @@
 package dev.whatif.profile;
 
 /**
- * Code that an experiment can speed up: one line, or a method with its overloads.
+ * Code that an experiment can speed up: one line, a method with its overloads, or a region.
  *
  * @param className the binary name, as in {@code com.acme.Cart$Item}
  * @param method the name in the class file, as in {@code total}, {@code <init>} or {@code lambda$total$0}
  * @param line the line number, or 0 for the whole method
+ * @param inclusive whether all that the code calls and submits counts too. A region does, and has its SPEC as {@code method}.
+ * @param within empty, or the callers and regions in which alone the code counts, as in {@code @Shop#pay@region:checkout}
  * @param process the member of a group of JVMs that runs it; empty outside a group
  */
-public record Target(String className, String method, int line, String process) {
+public record Target(String className, String method, int line, boolean inclusive, String within, String process) {
   /** A target outside a group. */
+  public Target(String className, String method, int line, boolean inclusive, String within) {
+    this(className, method, line, inclusive, within, "");
+  }
+
+  /** A line or method for its own time, from any caller. */
   public Target(String className, String method, int line) {
-    this(className, method, line, "");
+    this(className, method, line, false, "");
+  }
+
+  /** All the time in the regions that match. */
+  public static Target of(RegionSpec region) {
+    return new Target("", region.toString(), 0, true, "");
+  }
+
+  public boolean isRegion() {
+    return inclusive && className.isEmpty();
+  }
+
+  /** Whether a thread's regions and logical callers have no say in what counts. */
+  public boolean isPlain() {
+    return !inclusive && within.isEmpty();
+  }
+
+  /** The same line or method for its own time, from any caller. */
+  public Target plain() {
+    return new Target(className, method, line, false, "", process);
   }
 
   /** The same code in this process. */
   public Target in(String label) {
-    return new Target(className, method, line, label);
+    return new Target(className, method, line, inclusive, within, label);
   }
 
-  /** The method that holds this target. */
+  /** The method that holds this target, for its own time. */
   public Target wholeMethod() {
-    return new Target(className, method, 0, process);
+    return new Target(className, method, 0, false, "", process);
   }
 
   /** Whether this is one line of its method. */
@@ -32,6 +58,7 @@ public record Target(String className, String method, int line, String process) 
   /** The target as a SPEC. */
   @Override
   public String toString() {
-    return isLine() ? className + ":" + line : className + "#" + method;
+    String code = isRegion() ? method : isLine() ? className + ":" + line : className + "#" + method + (inclusive ? "+" : "");
+    return code.concat(within);
   }
 }

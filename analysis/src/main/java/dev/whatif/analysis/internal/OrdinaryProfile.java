@@ -51,6 +51,7 @@ final class OrdinaryProfile {
         add(target.wholeMethod(), share);
       }
     }
+    survey.contexts().forEach(share -> add(share.target(), share));
     if (stretchNanos > 0) {
       times.values().forEach(time -> time.presentNanos += time.lastStretch == stretch ? stretchNanos : 0);
     }

@@ -44,7 +44,7 @@ final class Journal implements Consumer<Entry> {
     List<Survey> surveys = new ArrayList<>();
     ProfileReader.read(profile, entry -> {
       if (entry instanceof RunStart start && start.build().equals(like.build()) && start.mode() == like.mode()
-          && start.scope().equals(like.scope())) {
+          && start.scope().equals(like.scope()) && start.facts().equals(like.facts())) {
         runs.add(start.run());
       }
       if (runs.contains(entry.run())) {

@@ -151,7 +151,7 @@ public final class Session {
           inForce -> new Bench(run, inForce, clock, points, weaver, surveyor, meters, ticker, journal.analysis, journal);
       RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(),
           Runtime.version().toString(), Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(),
-          options.seed(), scope.describe());
+          options.seed(), scope.describe(), options.facts());
       List<Survey> earlier = options.runs() > 0 ? journal.readEarlierRuns(options.output(), facts) : List.of();
       journal.accept(facts);
       onlooker.began(benches.apply(options));
