@@ -62,7 +62,7 @@ final class Demo {
     print("%n3. Fixing line %d (a tokenizer in place of a regular expression), and measuring without whatif.%n%n",
         fixable.target().line());
     Path output = scratch.file("measured");
-    try (Child child = launcher.start(example("6", "compare"), Redirect.to(output.toFile()))) {
+    try (Child child = launcher.start(example("6", "compare"), null, Redirect.to(output.toFile()))) {
       requireSuccess(child.exitStatus());
     }
     List<String> lines = Files.readAllLines(output);

@@ -1,24 +1,42 @@
 package dev.whatif.cli;
 
-import static dev.whatif.profile.BadInputException.quote;
-
 import dev.whatif.profile.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 
-/** A command that starts a JVM, perhaps through a wrapper such as {@code env} or {@code taskset}. */
+/** A command that starts the program: {@code java} itself, or a script or a build tool whose JVMs inherit the agent. */
 record JavaCommand(List<String> words, int launcherIndex) {
+  private static final int NO_LAUNCHER = -1;
+  /** Commands that run the rest of their words. After any other, {@code java} may be a mere argument. */
+  private static final Set<String> WRAPPERS = Set.of("chrt", "doas", "env", "ionice", "nice", "nohup", "numactl", "perf",
+      "prlimit", "setarch", "setpriv", "stdbuf", "sudo", "systemd-run", "taskset", "time", "timeout", "unshare");
+
   static JavaCommand of(List<String> words) {
     if (words.isEmpty()) {
       throw new BadInputException("There is no program to run. End the command with: -- java ...");
     }
-    for (int i = 0; i < words.size(); i++) {
-      if (words.get(i).equals("java") || words.get(i).endsWith("/java")) {
+    int candidates = WRAPPERS.contains(nameOf(words.get(0))) ? words.size() : 1;
+    for (int i = 0; i < candidates; i++) {
+      String name = nameOf(words.get(i));
+      if (name.equals("java") && !words.get(i).matches("\\w+=.*")) {
         return new JavaCommand(words, i);
       }
+      if (MavenCommand.NAMES.contains(name)) {
+        return new JavaCommand(MavenCommand.adapt(words, i), NO_LAUNCHER);
+      }
     }
-    throw new BadInputException(quote(words.get(0)) + " is not java. If a script or a build tool starts the JVM, "
-        + "have it pass -javaagent:" + Installation.agentJar() + "=OPTIONS, and then use whatif report.");
+    return new JavaCommand(words, NO_LAUNCHER);
+  }
+
+  private static String nameOf(String program) {
+    return program.toLowerCase(Locale.ROOT).replaceFirst(".*[/\\\\]", "").replaceFirst("\\.(exe|cmd|bat)$", "");
+  }
+
+  /** Whether the command can be given the agent on its own command line. */
+  boolean isJava() {
+    return launcherIndex != NO_LAUNCHER;
   }
 
   List<String> withJvmOption(String option) {

@@ -18,8 +18,8 @@ final class Launcher {
     return launcher;
   }
 
-  synchronized Child start(List<String> command, Redirect output) throws IOException {
-    child = new Child(command, output);
+  synchronized Child start(List<String> command, @Nullable Roster roster, Redirect output) throws IOException {
+    child = new Child(command, roster, output);
     if (signal != null) {
       child.signal(signal);
     }

@@ -23,26 +23,33 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a program under the agent, once or for each run of a batch job, and follows the profile that it writes. */
 final class ProfiledRun {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+  /** How long past {@code --duration} a build may take to start the program. */
+  private static final Duration BUILD_PATIENCE = Duration.ofMinutes(10);
 
   private final Options options;
-  private final List<String> command;
+  private final JavaCommand java;
+  private final Path agent;
+  private final String agentArgument;
   private final ProfileReader profile;
   private final Findings findings = new Findings();
   private final Set<String> ownRuns = new HashSet<>();
   private long experiments;
   private boolean agentFinished;
   private boolean unreadable;
+  private @Nullable Roster roster;
 
   /** Checks all that can be checked before the program starts. */
   ProfiledRun(List<Setting> settings, JavaCommand java, Scratch scratch) throws IOException {
     options = Options.of(settings);
-    Path agent = Installation.agentJar();
-    if (!Files.isRegularFile(agent)) {
-      throw new IOException("The agent is missing: whatif needs " + agent + ".");
+    this.java = java;
+    Path jar = Installation.agentJar();
+    if (!Files.isRegularFile(jar)) {
+      throw new IOException("The agent is missing: whatif needs " + jar + ".");
     }
     profile = new ProfileReader(options.output());
     prepareProfile();
@@ -51,8 +58,9 @@ final class ProfiledRun {
     forAgent.add(new Setting(Option.OUTPUT, scratch.plainPathTo(options.output(), "output.jsonl").toString()));
     // The seed also tells this run's entries from those of another that shares the file.
     forAgent.add(new Setting(Option.SEED, Long.toString(options.seed())));
-    command = java.withJvmOption(
-        "-javaagent:" + scratch.plainPathTo(agent, "whatif-agent.jar") + "=" + Options.of(forAgent).toAgentArgument());
+    agentArgument = Options.of(forAgent).toAgentArgument();
+    // A daemon can keep an inherited path for days, and no JVM starts if its agent is gone. So such a link is never removed.
+    agent = (java.isJava() ? scratch : new Scratch()).plainPathTo(jar, "whatif-agent.jar");
   }
 
   private void prepareProfile() {
@@ -76,7 +84,9 @@ final class ProfiledRun {
     int status = 0;
     for (int run = 1; run <= Math.max(1, options.runs()); run++) {
       String label = options.runs() > 0 ? "run " + run + " of " + options.runs() + ", " : "";
-      try (Child child = launcher.start(command, output)) {
+      List<String> command = java.isJava() ? java.withJvmOption("-javaagent:" + agent + "=" + agentArgument) : java.words();
+      roster = java.isJava() ? null : new Roster(agent, agentArgument);
+      try (Roster jvms = roster; Child child = launcher.start(command, jvms, output)) {
         status = watch(child, live, label);
       } finally {
         if (live) {
@@ -101,6 +111,9 @@ final class ProfiledRun {
     boolean stopsWithAgent = options.untilSettled() && options.runs() == 0;
     long limit = options.duration().map(Duration::toNanos).orElse(Long.MAX_VALUE);
     long tick = live || stopsWithAgent ? SECOND : Long.MAX_VALUE;
+    if (endsInBuild(child, options.duration().map(time -> time.plus(BUILD_PATIENCE).toNanos()).orElse(limit))) {
+      return child.exitStatus();
+    }
     long start = System.nanoTime();
     while (true) {
       if (live) {
@@ -110,11 +123,28 @@ final class ProfiledRun {
         return child.exitStatus();
       }
       follow();
-      if (System.nanoTime() - start >= limit || (stopsWithAgent && agentFinished)) {
+      // Under a script, the agent that finished may have been that of a short step before the program.
+      if (System.nanoTime() - start >= limit || (stopsWithAgent && agentFinished && (java.isJava() || isSettled()))) {
         child.stop();
         return 0;
       }
     }
+  }
+
+  /** Waits for the program's first JVM, so that the time to build it does not count towards the duration. */
+  private static boolean endsInBuild(Child child, long patience) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (!child.hasStarted()) {
+      if (System.nanoTime() - start > patience) {
+        Terminal.say("The command has still not started the program's JVM, so it is stopped.");
+        child.stop();
+        return true;
+      }
+      if (child.endsWithin(SECOND / 10)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isSettled() {
@@ -144,6 +174,9 @@ final class ProfiledRun {
   }
 
   private String whyNothing(int status) {
+    if (roster != null && !roster.hasSeenProgram()) {
+      return roster.whyEmpty(status);
+    }
     if (status > 128) {
       return "signal " + (status - 128) + " ended the program before the agent had started.";
     }

@@ -22,8 +22,9 @@ final class RunCommand {
   }
 
   private static int launch(ParseResult command, boolean verify) throws IOException, InterruptedException {
-    List<Setting> settings = Syntax.settings(command);
-    List<Path> sources = Syntax.sourceFolders(command);
+    ProjectOptions options = new ProjectOptions(command);
+    List<Setting> settings = options.settings(option -> !verify || option != Option.OUTPUT);
+    List<Path> sources = options.sources();
     JavaCommand java = JavaCommand.of(command.matchedPositionalValue(0, List.<String>of()));
     boolean keepsProfile = !verify || command.hasMatchedOption("--output");
     try (Scratch scratch = new Scratch()) {

@@ -11,21 +11,25 @@ import org.jspecify.annotations.Nullable;
 final class Scratch implements Closeable {
   private @Nullable Path folder;
 
-  Path file(String name) throws IOException {
+  Path folder() throws IOException {
     if (folder == null) {
-      folder = Files.createTempDirectory("whatif");
+      folder = Files.createTempDirectory("whatif").toAbsolutePath();
     }
-    return folder.resolve(name);
+    return folder;
+  }
+
+  Path file(String name) throws IOException {
+    return folder().resolve(name);
   }
 
   /**
    * A path to the file that any JVM can take: {@code -javaagent} ends its jar's path at the first equals sign, and a JVM in
-   * the C locale opens only ASCII paths.
+   * the C locale opens only ASCII paths. In a variable, a quotation mark cannot be quoted. Windows lets few users make links.
    */
   Path plainPathTo(Path file, String linkName) throws IOException {
     Path absolute = file.toAbsolutePath();
-    boolean plain = absolute.toString().chars().allMatch(c -> c < 128 && c != '=');
-    return plain ? absolute : Files.createSymbolicLink(file(linkName), absolute);
+    boolean plain = absolute.toString().chars().allMatch(c -> c < 128 && c != '=' && c != '"');
+    return plain || !Signals.EXIST ? absolute : Files.createSymbolicLink(file(linkName), absolute);
   }
 
   @Override

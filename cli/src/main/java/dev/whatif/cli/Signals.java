@@ -1,5 +1,6 @@
 package dev.whatif.cli;
 
+import java.io.File;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -7,6 +8,9 @@ import java.util.function.Consumer;
 
 /** Catches the signals that would end whatif. Only {@code sun.misc.Signal} tells them apart; javac warns if code names it. */
 final class Signals {
+  /** Windows has Ctrl-C, but no signals to send and no shell. */
+  static final boolean EXIST = File.separatorChar == '/';
+
   private Signals() {}
 
   static void handle(Consumer<String> handler) {
@@ -15,7 +19,7 @@ final class Signals {
       Class<?> signalHandler = Class.forName("sun.misc.SignalHandler");
       Class<?>[] interfaces = {signalHandler};
       Method handle = signal.getMethod("handle", signal, signalHandler);
-      for (String name : List.of("HUP", "INT", "TERM")) {
+      for (String name : EXIST ? List.of("HUP", "INT", "TERM") : List.of("INT", "TERM")) {
         Object proxy = Proxy.newProxyInstance(Signals.class.getClassLoader(), interfaces, (self, method, args) -> {
           handler.accept(name);
           return null;

@@ -19,7 +19,8 @@ final class SuggestCommand {
   private SuggestCommand() {}
 
   static int run(ParseResult command) throws IOException, InterruptedException {
-    List<Setting> settings = Syntax.settings(command);
+    List<Setting> settings =
+        new ProjectOptions(command).settings(option -> OPTIONS.contains(option) && option != Option.DURATION);
     JavaCommand java = JavaCommand.of(command.matchedPositionalValue(0, List.<String>of()));
     if (!command.hasMatchedOption("--duration")) {
       settings.add(new Setting(Option.DURATION, "10s"));

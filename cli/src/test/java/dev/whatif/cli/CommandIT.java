@@ -117,7 +117,8 @@ class CommandIT {
       run -o tmp -- JAVA PUPPET exit 0           | not a regular file
       run --source nowhere -- JAVA PUPPET exit 0 | not a folder
       run --duration 1s                          | no program to run
-      run -- ./gradlew test                      | -javaagent:
+      run -- mvn compile exec:java               | whatif:run
+      run -- ./mvnw test -DforkCount=0           | Use -DforkCount=1
       run -- /nowhere/java Main                  | Cannot start
       report                                     | FILE
       report missing                             | missing

@@ -19,6 +19,7 @@ class ScriptTest {
   @BeforeEach
   void layOut() throws IOException {
     write("my project/whatif", Files.readString(Path.of("../whatif")));
+    write("my project/cli/src/main/bin/whatif", Files.readString(Path.of("src/main/bin/whatif")));
     write("my project/pom.xml", "");
     write("my project/cli/pom.xml", "");
     source = write("my project/cli/src/main/Main.java", "good");

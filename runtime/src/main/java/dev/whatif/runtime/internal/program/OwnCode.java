@@ -7,10 +7,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The default scope: the classes in class path folders, and those under the main class's root package. */
+/** The default scope: the classes in class path folders, and those under the root package of the main class or the tests. */
 final class OwnCode {
   /** Where build tools move the libraries that they copy into a jar. */
   private static final String[] RELOCATED = {".shaded.", ".shadow.", ".relocated.", ".repackaged.", ".thirdparty."};
+  private static final int MAX_DEPTH = 12;
 
   private final @Nullable String root;
   private final List<File> folders;
@@ -19,8 +20,47 @@ final class OwnCode {
 
   OwnCode(Program program) {
     String mainPackage = program.mainPackage();
-    root = mainPackage == null ? null : Names.rootOf(mainPackage);
     folders = program.folders();
+    root = program.role() == Role.TEST_RUNNER ? rootOfTests(folders) : mainPackage == null ? null : Names.rootOf(mainPackage);
+  }
+
+  /** Tests come first on the class path. The code that they test may be in jars, as under Failsafe or in another module. */
+  private static @Nullable String rootOfTests(List<File> folders) {
+    for (File folder : folders) {
+      String common = commonPackage(folder);
+      String root = Names.rootOf(common);
+      // One more part would lengthen a root that is only a domain, such as org or org.apache.
+      if (!root.isEmpty() && root.equals(Names.rootOf(common.concat(".more")))) {
+        return root;
+      }
+    }
+    return null;
+  }
+
+  /** The package that holds all of the folder's classes. Empty if it has none. */
+  private static String commonPackage(File folder) {
+    File only = null;
+    File[] files = folder.listFiles();
+    for (File file : files == null ? new File[0] : files) {
+      if (!file.getName().equals("module-info.class") && holdsClasses(file, MAX_DEPTH)) {
+        if (only != null || file.isFile()) {
+          return "";
+        }
+        only = file;
+      }
+    }
+    String below = only == null ? "" : commonPackage(only);
+    return only == null ? "" : below.isEmpty() ? only.getName() : only.getName() + '.' + below;
+  }
+
+  private static boolean holdsClasses(File file, int depth) {
+    File[] files = depth == 0 || file.getName().contains("-") ? null : file.listFiles();
+    for (File inner : files == null ? new File[0] : files) {
+      if (holdsClasses(inner, depth - 1)) {
+        return true;
+      }
+    }
+    return file.getName().endsWith(".class");
   }
 
   boolean contains(String className) {

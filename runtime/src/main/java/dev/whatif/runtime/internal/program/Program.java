@@ -21,8 +21,10 @@ public final class Program {
   private final String name;
   private final @Nullable String mainPackage;
   private final List<File> code;
+  private final Role role;
 
-  private Program(String name, @Nullable String mainPackage, List<File> code) {
+  private Program(String name, @Nullable String mainPackage, List<File> code, Role role) {
+    this.role = role;
     this.name = name;
     this.mainPackage = mainPackage;
     this.code = code;
@@ -55,7 +57,8 @@ public final class Program {
     if (command.concat(" ").startsWith(classPath.concat(" ")) && jar.isFile()) {
       Attributes manifest = ClassPath.manifest(jar);
       String started = manifest.getValue("Start-Class");
-      return new Program(jar.getName(), packageOf(started != null ? started : manifest.getValue("Main-Class")), code);
+      String main = started != null ? started : manifest.getValue("Main-Class");
+      return withMain(jar.getName(), main == null ? "" : main.strip().replace('/', '.'), command, code);
     }
     String main = command.split(" ", 2)[0];
     if (main.startsWith(SOURCE_LAUNCHER)) {
@@ -66,7 +69,14 @@ public final class Program {
       main = mainClassOf(module, main);
     }
     main = main.replace('/', '.');
-    return main.isEmpty() ? new Program("unknown", null, code) : new Program(main, packageOf(main), code);
+    return withMain(main.isEmpty() ? "unknown" : main, main, command, code);
+  }
+
+  /** A test runner's name says nothing of the program, and Surefire's jar has a new one each time. */
+  private static Program withMain(String name, String mainClass, String command, List<File> code) {
+    Role role = Role.of(mainClass, command);
+    return role == Role.TEST_RUNNER ? new Program("tests", null, code, role)
+        : new Program(name, mainClass.isEmpty() ? null : Names.packageOf(mainClass), code, role);
   }
 
   private static String mainClassOf(String module, String launched) {
@@ -81,10 +91,10 @@ public final class Program {
       File source = new File(words.substring(0, end)).getAbsoluteFile();
       if (source.isFile()) {
         code.add(source);
-        return new Program(source.getName(), declaredPackage(source), code);
+        return new Program(source.getName(), declaredPackage(source), code, Role.PROGRAM);
       }
     }
-    return new Program("unknown", null, code);
+    return new Program("unknown", null, code, Role.PROGRAM);
   }
 
   private static @Nullable String declaredPackage(File source) {
@@ -97,11 +107,7 @@ public final class Program {
     }
   }
 
-  private static @Nullable String packageOf(@Nullable String className) {
-    return className == null ? null : Names.packageOf(className.strip().replace('/', '.'));
-  }
-
-  /** The main class, or the name of the jar or source file. Holds no arguments. */
+  /** The main class, the name of the jar or source file, or {@code tests}. Holds no arguments. */
   public String name() {
     return name;
   }
@@ -111,7 +117,11 @@ public final class Program {
     return BuildDigest.of(ClassPath.withReferences(code));
   }
 
-  /** Empty for the default package; null if the JVM was not started by the launcher. */
+  Role role() {
+    return role;
+  }
+
+  /** Empty for the default package; null under a test runner, and if the JVM was not started by the launcher. */
   @Nullable String mainPackage() {
     return mainPackage;
   }
