@@ -32,6 +32,17 @@
   </build>
   <profiles>
     <profile>
+      <id>embedded</id>
+      <activation>
+        <file>
+          <exists>${basedir}/embedded/pom.xml</exists>
+        </file>
+      </activation>
+      <modules>
+        <module>embedded</module>
+      </modules>
+    </profile>
+    <profile>
       <id>jmh</id>
       <activation>
         <file>
