@@ -10,6 +10,7 @@ public enum Option {
   EXCLUDE("PACKAGE", true, "Leave this package or class out of the scope."),
   TARGET("SPEC", true, "Try this method, line or region:NAME, and search for no others. SPEC@CALLER limits it to one caller."),
   INCLUSIVE("", false, "Speed methods up with all that they call and submit."),
+  MAIN("CLASS", false, "Take this class for the program's main class, when a harness starts the JVM."),
   MODE("line|method", false, "The size of the code that an experiment speeds up. Default: line."),
   BACKEND("auto|perf|timer", false, "How to sample stacks. Default: auto."),
   SPEEDUPS("PERCENTS", false, "The speedups to try. Default: 0,25,50,75. With 0 alone, no delay is inserted."),

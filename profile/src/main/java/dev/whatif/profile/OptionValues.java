@@ -20,6 +20,13 @@ final class OptionValues {
 
   private OptionValues() {}
 
+  static String className(String text) {
+    if (!JavaNames.isQualified(text)) {
+      throw new BadInputException(quote(text) + " is not a class's name.");
+    }
+    return text;
+  }
+
   static List<String> prefixes(String text) {
     List<String> prefixes = new ArrayList<>();
     for (String typed : text.split(",", -1)) {

@@ -21,11 +21,13 @@ public final class Options {
   private final List<Setting> settings;
   private final List<Spec> progress = new ArrayList<>();
   private final List<LatencySpec> latency = new ArrayList<>();
+  private final List<MeterSpec> meters = new ArrayList<>();
   private final List<String> scope = new ArrayList<>();
   private final List<String> exclude = new ArrayList<>();
   private final List<Spec> targets = new ArrayList<>();
   private final Map<String, String> facts = new TreeMap<>();
   private boolean inclusive;
+  private @Nullable String main;
   private Mode mode = Mode.LINE;
   private Backend backend = Backend.AUTO;
   private List<Double> speedups = List.of(0.25, 0.5, 0.75);
@@ -76,6 +78,10 @@ public final class Options {
   }
 
   private void set(Option option, String value) {
+    if (value.startsWith(MeterSpec.PREFIX) && (option == Option.PROGRESS || option == Option.LATENCY)) {
+      meters.add(MeterSpec.parse(value, option == Option.LATENCY ? PointKind.LATENCY : PointKind.THROUGHPUT));
+      return;
+    }
     switch (option) {
       case PROGRESS -> progress.add(Spec.parse(value));
       case LATENCY -> latency.add(LatencySpec.parse(value));
@@ -84,6 +90,7 @@ public final class Options {
       case TARGET -> targets.add(Spec.parseTarget(value));
       case INCLUSIVE -> inclusive = OptionValues.flag(value);
       case FACT -> Facts.add(value, facts);
+      case MAIN -> main = OptionValues.className(value);
       case MODE -> mode = OptionValues.choice(value, Mode.values());
       case BACKEND -> backend = OptionValues.choice(value, Backend.values());
       case SPEEDUPS -> speedups = OptionValues.speedups(value);
@@ -102,7 +109,7 @@ public final class Options {
     for (int i = 0; inclusive && i < targets.size(); i++) {
       targets.set(i, targets.get(i).asInclusive());
     }
-    if (progress.size() + latency.size() > Limits.MAX_POINTS) {
+    if (progress.size() + latency.size() + meters.size() > Limits.MAX_POINTS) {
       throw new BadInputException("There can be at most " + Limits.MAX_POINTS + " progress and latency points.");
     }
     if (runs > 0 && duration != null) {
@@ -119,6 +126,20 @@ public final class Options {
 
   public List<LatencySpec> latency() {
     return List.copyOf(latency);
+  }
+
+  /** The points that are Micrometer's meters, and so in neither list above. */
+  public List<MeterSpec> meters() {
+    return List.copyOf(meters);
+  }
+
+  /** Whether the options name any progress point. */
+  public boolean namesPoints() {
+    return !progress.isEmpty() || !latency.isEmpty() || !meters.isEmpty();
+  }
+
+  public Optional<String> main() {
+    return Optional.ofNullable(main);
   }
 
   /** Packages or classes, with dots and no wildcard. Empty for the program's own code. */

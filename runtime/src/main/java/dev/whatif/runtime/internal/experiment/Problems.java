@@ -20,11 +20,14 @@ final class Problems {
     List<String> problems = new ArrayList<>(bench.points().problems());
     List<String> unmatched = bench.weaver().problems();
     for (Point point : bench.points().all()) {
-      if (point.visits() == 0 && unmatched.stream().noneMatch(problem -> problem.contains(point.name()))) {
+      String explanation = point.explanation();
+      if (explanation != null) {
+        problems.add(explanation);
+      } else if (point.visits() == 0 && unmatched.stream().noneMatch(problem -> problem.contains(point.name()))) {
         problems.add("The progress point " + point.name() + " was never hit. A call that throws does not count.");
       }
     }
-    if (bench.points().all().isEmpty() && bench.options().progress().isEmpty() && bench.options().latency().isEmpty()) {
+    if (bench.points().all().isEmpty() && !bench.options().namesPoints()) {
       problems.add("No progress point was reached. Name one with --progress or --latency, mark one in the code with"
           + " dev.whatif.Progress, or time a batch job with --runs.");
     }

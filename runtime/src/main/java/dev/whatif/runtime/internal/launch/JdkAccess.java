@@ -10,7 +10,6 @@ import java.lang.module.ModuleDescriptor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -70,11 +69,25 @@ public final class JdkAccess {
 
   /** Appending to the boot class path would do too, but it makes the JVM print a warning and drop shared classes. */
   private static void defineHooks() throws IOException, IllegalAccessException {
-    MethodHandles.Lookup javaLang = MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup());
-    for (String file : List.of("java/lang/WhatifListener.class", "java/lang/WhatifHooks.class")) {
-      try (InputStream in = JdkAccess.class.getClassLoader().getResourceAsStream(file)) {
-        javaLang.defineClass(Objects.requireNonNull(in, file).readAllBytes());
+    define("java/lang/WhatifListener.class");
+    define("java/lang/WhatifHooks.class");
+  }
+
+  /** Defines a class of hooks that only some options need, unless an earlier session has. */
+  public static void defineOnce(String className) {
+    try {
+      if (Class.forName(Object.class.getModule(), className) == null) {
+        define(className.replace('.', '/').concat(".class"));
       }
+    } catch (IOException | IllegalAccessException e) {
+      throw new IllegalStateException("cannot define " + className + ": " + e, e);
+    }
+  }
+
+  private static void define(String file) throws IOException, IllegalAccessException {
+    try (InputStream in = JdkAccess.class.getClassLoader().getResourceAsStream(file)) {
+      MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
+          .defineClass(Objects.requireNonNull(in, file).readAllBytes());
     }
   }
 }

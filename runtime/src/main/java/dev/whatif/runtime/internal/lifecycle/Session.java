@@ -13,6 +13,7 @@ import dev.whatif.runtime.internal.experiment.JvmMeters;
 import dev.whatif.runtime.internal.experiment.Surveyor;
 import dev.whatif.runtime.internal.experiment.Ticker;
 import dev.whatif.runtime.internal.launch.JitDirectives;
+import dev.whatif.runtime.internal.meters.Meters;
 import dev.whatif.runtime.internal.points.Points;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
@@ -46,7 +47,7 @@ public final class Session {
   private final Instrumentation instrumentation;
   private final Ticker ticker;
   private final String run = Long.toString(System.currentTimeMillis(), Character.MAX_RADIX) + '-' + ProcessHandle.current().pid();
-  private final Program program = Program.detect();
+  private final Program program;
   private final Scope scope;
   private final Points points = new Points();
   private final SharedClock clock = new SharedClock(new JvmMachine());
@@ -68,6 +69,7 @@ public final class Session {
     this.instrumentation = instrumentation;
     ticker = new Ticker(options.duration().map(Duration::toNanos).orElse(Long.MAX_VALUE));
     course = new Course(options, paused, ticker, conductor);
+    program = options.main().isPresent() ? Program.detect().withMain(options.main().get()) : Program.detect();
     scope = Scope.of(program, options.scope(), options.exclude());
     waitSurvey = new WaitSurvey(scope::contains);
     listener = new Listener(clock, points, waitSurvey, virtualThreads, this::fail);
@@ -77,6 +79,9 @@ public final class Session {
   /** Does what must precede the program's first class, and leaves the rest to the agent's thread. */
   public void start() throws ClassNotFoundException, InterruptedException {
     SelfTest.loadClasses();
+    if (!options.meters().isEmpty()) {
+      Meters.install(options.meters(), points, listener);
+    }
     weaver.install();
     WhatifHooks.listener = listener;
     Runtime.getRuntime().addShutdownHook(exitHook);

@@ -8,7 +8,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ public final class Point {
   private final long[] visitsInLanes = new long[(Lanes.COUNT + 1) * LANE_BYTES / Long.BYTES];
   private final LongAdder latencyNanos = new LongAdder();
   private final OpenSpans openSpans = new OpenSpans();
+  private final DoubleAdder extraUnits = new DoubleAdder();
+  private volatile @Nullable Supplier<@Nullable String> explainer;
 
   private final AtomicBoolean wantsEdge = new AtomicBoolean();
   private volatile Edge edge = new Edge(0, 0, 0, 0);
@@ -61,6 +65,21 @@ public final class Point {
     visits.increment();
   }
 
+  /** The next visit stands for this many more units of work than one. Readings count units. */
+  public void addUnits(double extra) {
+    extraUnits.add(extra);
+  }
+
+  public void explainWith(Supplier<@Nullable String> explainer) {
+    this.explainer = explainer;
+  }
+
+  /** What is wrong with this point, if its source knows. */
+  public @Nullable String explanation() {
+    Supplier<@Nullable String> source = explainer;
+    return source == null ? null : source.get();
+  }
+
   /** Counts a visit in a lane that the calling thread owns. */
   public void countIn(int lane) {
     long offset = FIRST_LANE + (long) lane * LANE_BYTES;
@@ -86,7 +105,7 @@ public final class Point {
   /** The visit that was just counted happened at this time. */
   public void offerEdge(long realTime, long virtualTime) {
     if (wantsEdge.get() && wantsEdge.compareAndSet(true, false)) {
-      edge = new Edge(visits(), latencyNanos.sum(), realTime, virtualTime);
+      edge = new Edge(visits() + (long) extraUnits.sum(), latencyNanos.sum(), realTime, virtualTime);
     }
   }
 

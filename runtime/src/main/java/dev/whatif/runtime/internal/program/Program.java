@@ -79,6 +79,11 @@ public final class Program {
         : new Program(name, mainClass.isEmpty() ? null : Names.packageOf(mainClass), code, role);
   }
 
+  /** The same code, with this class in the place of the harness that was launched. */
+  public Program withMain(String className) {
+    return new Program(className, packageOf(className), code);
+  }
+
   private static String mainClassOf(String module, String launched) {
     int slash = launched.indexOf('/');
     return slash >= 0 ? launched.substring(slash + 1)

@@ -49,7 +49,7 @@ public final class GuessingStudy implements Study {
     if (options.suggest()) {
       return new SuggestingStudy(bench, scope);
     }
-    return options.progress().isEmpty() && options.latency().isEmpty() ? new GuessingStudy(bench, scope, studies) : studies.get();
+    return options.namesPoints() ? studies.get() : new GuessingStudy(bench, scope, studies);
   }
 
   @Override

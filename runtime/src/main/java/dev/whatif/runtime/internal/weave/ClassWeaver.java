@@ -37,6 +37,7 @@ final class ClassWeaver {
   private final String className;
   private final boolean inScope;
   private final ClassScan scan;
+  private final boolean hasMeters;
   private final ProbeTable.Plan plan;
   private final List<Request> requests = new ArrayList<>(0);
   /** Methods, by their place in the file, that grew too much: first they lose the probes not named, and then everything. */
@@ -53,6 +54,7 @@ final class ClassWeaver {
     className = internalName.replace('/', '.');
     inScope = context.scope().test(className);
     scan = new ClassScan(bytes, inScope);
+    hasMeters = !context.options().meters().isEmpty() && MeterHooks.concern(scan.reader, context.options().meters());
     plan = context.probes().planFor(className);
     for (Request request : context.requests()) {
       if (request.spec.matchesClass(className, scan.sourceFile)) {
@@ -67,7 +69,7 @@ final class ClassWeaver {
   }
 
   private boolean needsEveryMethod() {
-    return !requests.isEmpty() || scan.hasPointAnnotations || internalName.equals(PointHooks.BRIDGE);
+    return !requests.isEmpty() || scan.hasPointAnnotations || hasMeters || internalName.equals(PointHooks.BRIDGE);
   }
 
   /** The new class file, or null if nothing changes. */
@@ -204,6 +206,9 @@ final class ClassWeaver {
     }
     if (scan.hasPointAnnotations) {
       new PointHooks(type).addAnnotated(bodies, context.pointIds());
+    }
+    if (hasMeters) {
+      MeterHooks.add(type, bodies, context.options().meters());
     }
     return namedLines;
   }

@@ -14,6 +14,13 @@ import org.objectweb.asm.tree.MethodInsnNode;
 
 /** The methods of {@link WhatifHooks}, in the order in which calls that fall on the same spot are made. */
 enum Hook {
+  READ_NANOS("readNanos", "(J)V", true),
+  READ_MILLIS("readMillis", "(J)V", true),
+  READ_INSTANT("readInstant", "(Ljava/time/Instant;)V", true),
+  RECORD("record", "(Ljava/lang/Object;JLjava/util/concurrent/TimeUnit;)V", true),
+  RECORD_DURATION("record", "(Ljava/lang/Object;Ljava/time/Duration;)V", true),
+  INCREMENT("increment", "(Ljava/lang/Object;D)V", true),
+  LEAVE_METER("leave", "()V", true),
   MONITOR_ENTERED("monitorEntered", "()V"),
   SYNCHRONIZED_ENTERED("synchronizedEntered", "()V"),
   AFTER_WAIT("afterWait", "()V"),
@@ -40,8 +47,15 @@ enum Hook {
 
   private final String method;
   private final String descriptor;
+  private final boolean ofMeter;
 
   Hook(String method, String descriptor) {
+    this(method, descriptor, false);
+  }
+
+  /** A meter's hook is in {@code WhatifMeterHooks}. */
+  Hook(String method, String descriptor, boolean ofMeter) {
+    this.ofMeter = ofMeter;
     this.method = method;
     this.descriptor = descriptor;
   }
@@ -71,7 +85,8 @@ enum Hook {
       for (AbstractInsnNode argument : arguments) {
         code.add(argument.clone(Map.of()));
       }
-      code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, OWNER, hook.method, hook.descriptor));
+      String owner = hook.ofMeter ? OWNER.replace("WhatifHooks", "WhatifMeterHooks") : OWNER;
+      code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, owner, hook.method, hook.descriptor));
     }
 
     @Override
