@@ -29,7 +29,7 @@ public final class Main {
     } catch (IOException e) {
       Terminal.say(String.valueOf(e.getMessage()));
     } catch (OutOfMemoryError e) {
-      Terminal.say("Out of memory. Allow more with JAVA_TOOL_OPTIONS=-Xmx2g.");
+      Terminal.say("Out of memory. Allow more with WHATIF_OPTS=-Xmx2g.");
     } catch (InterruptedException | RuntimeException e) {
       Terminal.say("Internal error: " + e + (e.getStackTrace().length == 0 ? "" : " at " + e.getStackTrace()[0]));
     }

@@ -67,7 +67,7 @@ final class ReportCommand {
   }
 
   private void report() throws IOException, InterruptedException {
-    Sources sources = Sources.under(Syntax.sourceFolders(command));
+    Sources sources = Sources.under(new ProjectOptions(command).sources());
     List<Path> files = command.matchedPositionalValue(0, List.of());
     protect(files);
     CozReport coz = format == Format.COZ ? new CozReport(files) : null;

@@ -70,8 +70,9 @@ final class Syntax {
   private static CommandSpec launcher(String name, String description, Predicate<Option> offered) {
     CommandSpec command = command(name, description);
     command.parser().stopAtPositional(true);
-    command.usageMessage().customSynopsis("whatif " + name + " [OPTION]... -- java ...")
-        .footer("%nA SPEC is com.acme.Cart#total, com.acme.Cart:42 or Cart.java:42.");
+    command.usageMessage().customSynopsis("whatif " + name + " [OPTION]... -- COMMAND...")
+        .footer("%nThe COMMAND is java, or a script or build tool that starts it. Options can also live in whatif.properties.",
+            "A SPEC is com.acme.Cart#total, com.acme.Cart:42 or Cart.java:42.");
     for (Option option : Option.values()) {
       if (offered.test(option)) {
         String flag = "--" + option.key();

@@ -32,11 +32,14 @@ final class Terminal {
   /** Java can tell only whether standard input and output are a terminal, so a shell is asked. */
   static boolean showsStatus() throws IOException, InterruptedException {
     ProcessBuilder test = new ProcessBuilder("/bin/sh", "-c", "[ -t 2 ] && [ \"$TERM\" != dumb ]");
-    return test.redirectError(Redirect.INHERIT).start().waitFor() == 0;
+    return Signals.EXIST && test.redirectError(Redirect.INHERIT).start().waitFor() == 0;
   }
 
   /** How to write for standard output or standard error. {@code stty} fails unless the stream is a terminal. */
   static TextStyle style(FileDescriptor stream) throws IOException, InterruptedException {
+    if (!Signals.EXIST) {
+      return TextStyle.PLAIN;
+    }
     boolean error = stream.equals(FileDescriptor.err);
     ProcessBuilder query = new ProcessBuilder("/bin/sh", "-c", error ? "stty size <&2 2>&1" : "stty size <&1 >&2");
     Process stty = (error ? query.redirectError(Redirect.INHERIT) : query.redirectOutput(Redirect.INHERIT)).start();
