@@ -12,6 +12,8 @@ final class Ledger {
   /** A shorter stretch cannot hide a wait for a core, so the costly CPU clock is not read for it. */
   static final long LONG_NANOS = 30_000;
 
+  /** Hooks come in bursts, so a thread may pay this much in advance by reading the clock. */
+  private static final long ADVANCE_NANOS = 8_000;
   private static final long THROTTLE_NANOS = 1_000_000;
 
   final SharedClock shared;
@@ -60,7 +62,25 @@ final class Ledger {
 
   /** Whether a debt is possible, told without reading the clock. */
   boolean mayOwe() {
-    return shared.settledDelay() - delay > SLACK_NANOS || shared.pace().isRising();
+    return surelyOwes() || shared.pace().isRising();
+  }
+
+  /** Whether the debt at this time, which was read for no other purpose, is small enough to be carried. */
+  boolean carries(long time) {
+    long reached = shared.delayAt(time);
+    creditReading(reached);
+    return reached - delay <= SLACK_NANOS;
+  }
+
+  /** A baseline does not pay for a hook's reading of the clock, so it counts as a pause. */
+  void creditReading(long reached) {
+    long cost = shared.clockCost();
+    creditUpTo(reached + ADVANCE_NANOS, timing ? (long) ((1 - pace.speedup) * cost) : cost);
+  }
+
+  /** Whether the debt is too large to be carried even without what threads in the target are gaining. */
+  boolean surelyOwes() {
+    return shared.settledDelay() - delay > SLACK_NANOS;
   }
 
   long debt() {

@@ -11,6 +11,7 @@ public final class ThreadClock {
   /** With cores to spare, a thread takes up to this long to start running. That is not a wait for anybody. */
   private static final long WAKE_UP_NANOS = 100_000;
   private static final long TIMER_NANOS = 400_000;
+  private static final long UNCONTENDED_NANOS = 500;
 
   private final Ledger ledger;
   private final SharedClock shared;
@@ -21,6 +22,7 @@ public final class ThreadClock {
   private long delayAtReply;
   private long outsideUntil;
   private long deferred;
+  private long glancedAt;
 
   /**
    * The clock of the calling thread.
@@ -46,12 +48,23 @@ public final class ThreadClock {
     return ledger.mayOwe();
   }
 
+  /** Returns false if {@link #settle} has anything to do. Reads the clock at most once. */
+  public boolean trySettle() {
+    if (ledger.surelyOwes()) {
+      return false;
+    }
+    if (!shared.pace().isRising()) {
+      return true;
+    }
+    glancedAt = machine.nanoTime();
+    return ledger.carries(glancedAt);
+  }
+
   /** Pauses until no other clock is behind this one. The pause keeps the core, as the running that it stands for did. */
   public void settle() {
     ledger.update();
     if (ledger.pace.speedup > 0) {
-      // A baseline does not pay for this reading, so it counts as a pause.
-      ledger.creditUpTo(ledger.sharedDelay, shared.clockCost());
+      ledger.creditReading(ledger.sharedDelay);
     }
     payOnCore();
   }
@@ -81,9 +94,15 @@ public final class ThreadClock {
     return new Signal(key, ledger.now, ledger.delay, ledger.sharedDelay, replyAt, ledger.delay - delayAtReply);
   }
 
-  /** A monitor was entered and nothing is owed. */
-  public void enteredMonitorWithoutDebt() {
+  /** A monitor was entered. Returns false if noting that is not enough, and {@link #enteredMonitor} must be called. */
+  public boolean tryEnteredMonitor(boolean settledBefore) {
+    long before = glancedAt;
+    // Even a small debt is not this thread's if it arose while the thread was blocked.
+    if (!trySettle() || (settledBefore && glancedAt - before > UNCONTENDED_NANOS)) {
+      return false;
+    }
     ledger.mayHaveBlocked = true;
+    return true;
   }
 
   /**
@@ -99,7 +118,7 @@ public final class ThreadClock {
     if (settledBefore || shared.load() == Load.SPARE) {
       ledger.creditUpTo(released, settledBefore ? Long.MAX_VALUE : offCore);
     }
-    ledger.creditUpTo(ledger.sharedDelay, shared.clockCost());
+    ledger.creditReading(ledger.sharedDelay);
   }
 
   /** Settles up before a wait. One of {@link #wokenBy}, {@link #woken}, {@link #endedOutside} and {@link #didNotWait} follows. */

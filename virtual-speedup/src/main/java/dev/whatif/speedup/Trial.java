@@ -62,10 +62,15 @@ public final class Trial {
     sampledNanos = nanos;
   }
 
+  /** Whether visits are too short for the clock to time them well. */
+  public boolean isBlurred() {
+    return visitNanos <= BLURRED_VISIT_NANOS;
+  }
+
   double shortVisitNanos() {
     double timed = visitNanos;
     double sampled = sampledNanos;
-    return Double.isNaN(sampled) || timed > BLURRED_VISIT_NANOS
+    return Double.isNaN(sampled) || !isBlurred()
         ? timed
         : Math.max((timed - CLOCK_BLUR_NANOS) / 2, Math.min(sampled, timed + CLOCK_BLUR_NANOS));
   }

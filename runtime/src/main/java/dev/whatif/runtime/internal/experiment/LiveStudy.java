@@ -23,7 +23,7 @@ public final class LiveStudy implements Study {
   /** The pause between two surveys, and between two batches of probes, as a share of the run so far. */
   private static final double SURVEY_PAUSE = 0.1;
   private static final double BATCH_PAUSE = 0.5;
-  private static final long MAX_SURVEY_PAUSE_NANOS = 1500 * Ticker.MILLISECOND;
+  private static final long MAX_SURVEY_PAUSE_NANOS = 4 * Ticker.SECOND;
   private static final double TOLERATED_PROBE_LOSS = 0.15;
   private static final long FIRST_WATCH_NANOS = 20 * Ticker.MILLISECOND;
   private static final int MAX_WATCH_DOUBLINGS = 7;
@@ -251,6 +251,12 @@ public final class LiveStudy implements Study {
     if (!candidate.reached) {
       candidate.misses++;
       candidate.retryAt = ticker.now() + 4L * candidate.misses * patience;
+    } else if (trial.isBlurred()) {
+      // The clock would overrate such a visit severalfold. The surveys give its cost, once its rate is known.
+      long visitsBefore = trial.visits();
+      long since = ticker.now();
+      ticker.sleep(FIRST_WATCH_NANOS);
+      candidate.sawVisits(trial.visits() - visitsBefore, ticker.now() - since);
     }
     return candidate.reached;
   }

@@ -14,8 +14,8 @@ public final class JitDirectives {
   private static final String DIRECTIVES = """
       [{match: ["java/lang/WhatifHooks.*", "*/threads/Listener.sync", "*/threads/Listener.enter*", "*/threads/Listener.exit",
                 "*/threads/Listener.*Entered", "*/threads/Listener.visit", "dev/whatif/speedup/Visits.try*",
-                "dev/whatif/speedup/Visits.entered", "*/ThreadClock.mayOwe", "*/Ledger.mayOwe", "*/ThreadClock.hasDeferred",
-                "*/ThreadClock.enteredMonitorWithoutDebt"],
+                "dev/whatif/speedup/Visits.entered", "*/ThreadClock.try*", "*/ThreadClock.hasDeferred", "*/Ledger.surelyOwes",
+                "*/Ledger.carries", "*/Ledger.credit*"],
         c2: {inline: "-*/threads/Listener.guarded"}},
        {match: ["dev/whatif/runtime/internal/weave/*.*", "dev/whatif/shaded/asm/*.*"],
         c1: {inline: "-*.*"}, c2: {Exclude: true}},

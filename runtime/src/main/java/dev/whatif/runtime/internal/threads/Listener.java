@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Receives the hooks. Each one first tries a path that reads no clock; all else goes through {@link #guarded}, which keeps the
+ * Receives the hooks. Each one first tries a short path; all else goes through {@link #guarded}, which keeps the
  * agent from calling itself and its failures from the program.
  */
 public final class Listener implements WhatifListener {
@@ -55,7 +55,7 @@ public final class Listener implements WhatifListener {
   public void sync() {
     ThreadState thread = state();
     ThreadClock clock = thread.clock;
-    if (clock == null || clock.mayOwe()) {
+    if (clock == null || thread.busy || !clock.trySettle()) {
       guarded(thread, Event.SETTLE, null, 0);
     }
   }
@@ -228,7 +228,7 @@ public final class Listener implements WhatifListener {
     try {
       ThreadClock clock = thread.clock;
       if (WhatifHooks.experimenting == null || thread.waitDepth > 0
-          || !(clock == null || clock.mayOwe() || clock.hasDeferred() || point.wantsEdge())) {
+          || (clock != null && !clock.hasDeferred() && !point.wantsEdge() && clock.trySettle())) {
         count(thread, point);
         return;
       }
@@ -252,10 +252,8 @@ public final class Listener implements WhatifListener {
   private void enteredMonitor(Event event) {
     ThreadState thread = state();
     ThreadClock clock = thread.clock;
-    if (clock == null || clock.mayOwe()) {
+    if (clock == null || thread.busy || !clock.tryEnteredMonitor(event == Event.MONITOR)) {
       guarded(thread, event, null, 0);
-    } else {
-      clock.enteredMonitorWithoutDebt();
     }
   }
 
