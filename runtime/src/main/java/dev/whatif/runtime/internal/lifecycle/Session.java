@@ -82,6 +82,9 @@ public final class Session {
     if (!options.meters().isEmpty()) {
       Meters.install(options.meters(), points, listener);
     }
+    if (options.runs() == 0) {
+      weaver.postponeHooks();
+    }
     weaver.install();
     WhatifHooks.listener = listener;
     Runtime.getRuntime().addShutdownHook(exitHook);
@@ -120,8 +123,16 @@ public final class Session {
     }
   }
 
+  private ProfileWriter openAfterStartUp() throws IOException {
+    // A batch job is measured from its start, and waits for the agent.
+    if (options.runs() == 0) {
+      StartUp.await(ticker, points, weaver);
+    }
+    return ProfileWriter.open(options.output());
+  }
+
   private void live() {
-    try (ProfileWriter writer = ProfileWriter.open(options.output())) {
+    try (ProfileWriter writer = openAfterStartUp()) {
       try {
         profile(writer);
       } catch (Throwable e) {

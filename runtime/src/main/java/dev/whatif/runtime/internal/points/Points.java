@@ -87,6 +87,16 @@ public final class Points {
     return Arrays.asList(marked);
   }
 
+  /** Whether the program has reached any of the {@link #marked} points. */
+  public boolean anyVisited() {
+    for (Point point : marked) {
+      if (point.visits() > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** A sentence for the report if any point was past the limits. */
   public List<String> problems() {
     return refused

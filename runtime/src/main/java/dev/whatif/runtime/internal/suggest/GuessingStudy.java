@@ -5,7 +5,6 @@ import dev.whatif.profile.Options;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.Study;
 import dev.whatif.runtime.internal.experiment.Ticker;
-import dev.whatif.runtime.internal.points.Point;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -93,12 +92,7 @@ public final class GuessingStudy implements Study {
   }
 
   private boolean reachedOwnPoint() {
-    for (Point point : bench.points().marked()) {
-      if (point.visits() > 0) {
-        return true;
-      }
-    }
-    return false;
+    return bench.points().anyVisited();
   }
 
   private void awaitOwnPoint() throws Ticker.Stopped {

@@ -68,6 +68,12 @@ final class ClassWeaver {
     return !scan.mayNeedHooks.isEmpty() || needsEveryMethod() || !plan.isEmpty() || JdkRules.cover(internalName);
   }
 
+  /** Whether the class needs only wait hooks, and would lose none by getting them later. */
+  boolean canWait() {
+    return !scan.mayNeedHooks.isEmpty() && !scan.mayLoopWithHooks && !inScope && !needsEveryMethod()
+        && !JdkRules.cover(internalName);
+  }
+
   private boolean needsEveryMethod() {
     return !requests.isEmpty() || scan.hasPointAnnotations || hasMeters || internalName.equals(PointHooks.BRIDGE);
   }

@@ -12,6 +12,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,10 @@ public final class Weaver implements ClassFileTransformer {
   private final Set<String> seenInJdk = ConcurrentHashMap.newKeySet();
   /** Other classes that were there before this transformer, such as another agent's. */
   private final Set<Class<?>> early = ConcurrentHashMap.newKeySet();
+  private final AtomicLong classesSeen = new AtomicLong();
+  /** Classes whose hooks were put off, by internal name. */
+  private final Set<String> postponed = ConcurrentHashMap.newKeySet();
+  private volatile boolean postponing;
   private final List<Request> guesses = new CopyOnWriteArrayList<>();
 
   /**
@@ -72,20 +78,33 @@ public final class Weaver implements ClassFileTransformer {
     new ClassWeaver(context, null, name, Objects.requireNonNull(classFileOf(FileInputStream.class))).weave();
   }
 
+  /** Leaves the hooks that can wait to {@link #hookLoadedClasses}, so that the program starts sooner. */
+  public void postponeHooks() {
+    postponing = true;
+  }
+
   /**
-   * Transforms the classes that need it but were loaded before {@link #install}. A later call is cheap, and catches up with
-   * those of the JDK that a transformation has loaded since, which the JVM shows to no transformer.
+   * Transforms the classes that need it but were postponed, or loaded before {@link #install}. A later call is cheap, and catches
+   * up with those of the JDK that a transformation has loaded since, which the JVM shows to no transformer.
    */
   public void hookLoadedClasses() {
+    postponing = false;
     List<Class<?>> batch = new ArrayList<>();
+    Set<String> names = new HashSet<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       String name = type.getName().replace('.', '/');
-      if (isChangeable(type) && (isJdk(type.getClassLoader()) ? seenInJdk.add(name) : early.remove(type))
-          && isAllowed(name) && (CHANGED.contains(name) || mayChange(type, name))) {
+      if (isChangeable(type) && (postponed.contains(name) || missedItsHooks(type, name))) {
         batch.add(type);
+        names.add(name);
       }
     }
+    postponed.removeAll(names);
     retransform(batch);
+  }
+
+  private boolean missedItsHooks(Class<?> type, String name) {
+    return (isJdk(type.getClassLoader()) ? seenInJdk.add(name) : early.remove(type))
+        && isAllowed(name) && (CHANGED.contains(name) || mayChange(type, name));
   }
 
   /** Takes all hooks and probes out of the loaded classes. Call it when this is no longer a transformer. */
@@ -218,7 +237,16 @@ public final class Weaver implements ClassFileTransformer {
   @SuppressWarnings("ReturnsNullCollection") // Null leaves the class as it is.
   public byte @Nullable [] transform(@Nullable ClassLoader loader, @Nullable String name, @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain, byte[] bytes) {
-    return name == null || loader == OWN_LOADER ? null : weave(loader, name, bytes);
+    if (name == null || loader == OWN_LOADER) {
+      return null;
+    }
+    classesSeen.incrementAndGet();
+    return weave(loader, name, bytes);
+  }
+
+  /** How many of the program's classes and the JDK's have been loaded or transformed since {@link #install}. */
+  public long classesSeen() {
+    return classesSeen.get();
   }
 
   private byte @Nullable [] weave(@Nullable ClassLoader loader, String name, byte[] bytes) {
@@ -226,7 +254,15 @@ public final class Weaver implements ClassFileTransformer {
       if (isJdk(loader)) {
         seenInJdk.add(name);
       }
-      byte[] woven = isAllowed(name) ? new ClassWeaver(context, loader, name, bytes).weave() : null;
+      if (!isAllowed(name)) {
+        return null;
+      }
+      ClassWeaver weaver = new ClassWeaver(context, loader, name, bytes);
+      if (postponing && weaver.canWait()) {
+        postponed.add(name);
+        return null;
+      }
+      byte[] woven = weaver.weave();
       if (woven != null) {
         CHANGED.add(name);
       }
