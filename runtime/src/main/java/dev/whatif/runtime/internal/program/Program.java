@@ -81,7 +81,7 @@ public final class Program {
 
   /** The same code, with this class in the place of the harness that was launched. */
   public Program withMain(String className) {
-    return new Program(className, packageOf(className), code);
+    return new Program(className, Names.packageOf(className), code, Role.PROGRAM);
   }
 
   private static String mainClassOf(String module, String launched) {
