@@ -18,6 +18,12 @@ public final class Agent {
 
   /** Starts the runtime before the program, for {@code -javaagent}. */
   public static synchronized void premain(@Nullable String argument, Instrumentation instrumentation) {
+    if (Inheritance.isIn(argument)) {
+      argument = Inheritance.options(argument);
+      if (argument == null) {
+        return;
+      }
+    }
     if (started) {
       System.err.println("whatif: the agent was given twice; only the first and its options count");
       return;
