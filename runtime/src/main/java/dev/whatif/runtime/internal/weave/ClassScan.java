@@ -25,8 +25,8 @@ final class ClassScan {
   final int[] codeLengths;
   @Nullable String sourceFile;
   boolean hasPointAnnotations;
-  /** Whether one of the methods that may need hooks may also loop, and so never return to pick up later ones. */
-  boolean mayLoopWithHooks;
+  /** Whether a loop may need hooks. Its frame might never end, and so never get those that are added later. */
+  boolean mayLoopOverHooks;
   private final byte[] bytes;
   private final char[] buffer;
   private final boolean inScope;
@@ -55,14 +55,7 @@ final class ClassScan {
       if (code > 0) {
         codeLengths[i] = reader.readInt(code + 4);
         boolean locks = (reader.readUnsignedShort(offset) & Opcodes.ACC_SYNCHRONIZED) != 0;
-        int start = code + 8;
-        int end = start + codeLengths[i];
-        if (locks || mayHaveHookedInstruction(start, end)) {
-          mayNeedHooks.set(i);
-          mayLoopWithHooks = mayLoopWithHooks || mayLoop(start, end);
-        } else if (inScope && mayLoop(start, end)) {
-          mayNeedHooks.set(i);
-        }
+        mayNeedHooks.set(i, scanCode(code + 8, code + 8 + codeLengths[i]) || locks);
       }
       offset = skipAttributes(offset + 6);
     }
@@ -99,31 +92,29 @@ final class ClassScan {
     return same;
   }
 
-  private boolean mayHaveHookedInstruction(int start, int end) {
+  private boolean scanCode(int start, int end) {
     // Compilers give every synchronized block an exception handler.
     boolean mayLock = reader.readUnsignedShort(end) > 0;
-    if (!mayLock && hookedMembers.isEmpty()) {
+    if (!mayLock && !inScope && hookedMembers.isEmpty()) {
       return false;
     }
+    int lastHook = -1;
     for (int i = start; i < end; i++) {
       int opcode = bytes[i] & 0xFF;
       boolean usesMember = opcode >= Opcodes.PUTSTATIC && opcode <= Opcodes.INVOKEINTERFACE && opcode != Opcodes.GETFIELD;
-      if ((mayLock && opcode == Opcodes.MONITORENTER) || (usesMember && hookedMembers.get(reader.readUnsignedShort(i + 1)))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private boolean mayLoop(int start, int end) {
-    for (int i = start; i < end; i++) {
-      int opcode = bytes[i] & 0xFF;
       boolean jumps = (opcode >= Opcodes.IFEQ && opcode <= Opcodes.GOTO) || (opcode >= Opcodes.IFNULL && opcode <= GOTO_W);
-      if (jumps && reader.readShort(i + 1) < 0 && i + reader.readShort(i + 1) >= start) {
-        return true;
+      if ((mayLock && opcode == Opcodes.MONITORENTER)
+          || (usesMember && hookedMembers.get(reader.readUnsignedShort(i + 1)))) {
+        lastHook = i;
+      } else if (jumps && bytes[i + 1] < 0) {
+        int head = i + reader.readShort(i + 1);
+        if (inScope || (head >= start && head <= lastHook)) {
+          mayLoopOverHooks = true;
+          return true;
+        }
       }
     }
-    return false;
+    return lastHook >= 0;
   }
 
   /** The offset of the attribute's contents, or 0. */

@@ -70,7 +70,7 @@ final class ClassWeaver {
 
   /** Whether the class needs only wait hooks, and would lose none by getting them later. */
   boolean canWait() {
-    return !scan.mayNeedHooks.isEmpty() && !scan.mayLoopWithHooks && !inScope && !needsEveryMethod()
+    return !scan.mayNeedHooks.isEmpty() && !scan.mayLoopOverHooks && !inScope && !needsEveryMethod()
         && !JdkRules.cover(internalName);
   }
 
