@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** The latest signal for each key. Its size is fixed: a signal that a colliding one replaces is lost, never misread. */
 public final class Signals {
   private static final int SLOT_BITS = 14;
+  static final int SLOTS = 1 << SLOT_BITS;
 
-  private final AtomicReferenceArray<Signal> slots = new AtomicReferenceArray<>(1 << SLOT_BITS);
+  private final AtomicReferenceArray<Signal> slots = new AtomicReferenceArray<>(SLOTS);
 
   public void post(Signal signal) {
     slots.setRelease(slot(signal.key()), signal);
@@ -24,7 +25,7 @@ public final class Signals {
     return signal != null && signal.at() >= time ? signal : null;
   }
 
-  private static int slot(int key) {
+  static int slot(int key) {
     return (key * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
   }
 }

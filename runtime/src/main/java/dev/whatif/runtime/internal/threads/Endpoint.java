@@ -14,17 +14,17 @@ import java.nio.channels.Pipe;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
-/** One end of a connection, named so that a thread at the other end, if that is in this JVM, derives the same keys. */
+/** One end of a connection, named so that a thread at the other end, in this JVM or its group, derives the same keys. */
 record Endpoint(int localPort, int remotePort, boolean sameHost) {
-  /** Pipes and Unix sockets have no ports to tell them apart, so each kind shares one name. */
+  /** Pipes have no ports to tell them apart, so they share one name. */
   private static final Endpoint PIPE = new Endpoint(-1, -1, true);
-  private static final Endpoint UNIX_SOCKET = new Endpoint(-2, -2, true);
+  private static final int UNNAMED = -2;
 
   private static final VarHandle LOCAL_PORT = field("localport", int.class);
   private static final VarHandle REMOTE_PORT = field("port", int.class);
   private static final VarHandle REMOTE_ADDRESS = field("address", InetAddress.class);
 
-  /** Null for anything that no thread of this JVM can be behind. */
+  /** Null for anything that no thread of a JVM can be behind. */
   static @Nullable Endpoint of(@Nullable Object channel) {
     if (channel instanceof SocketImpl socket) {
       InetAddress remote = (InetAddress) REMOTE_ADDRESS.get(socket);
@@ -79,11 +79,16 @@ record Endpoint(int localPort, int remotePort, boolean sameHost) {
 
   private static @Nullable Endpoint between(@Nullable SocketAddress local, @Nullable SocketAddress remote) {
     if (!(local instanceof InetSocketAddress here)) {
-      return local == null ? null : UNIX_SOCKET;
+      return local == null ? null : new Endpoint(portOf(local), remote == null ? 0 : portOf(remote), true);
     }
     return remote instanceof InetSocketAddress there
         ? new Endpoint(here.getPort(), there.getPort(), here.getAddress().equals(there.getAddress()))
         : new Endpoint(here.getPort(), 0, false);
+  }
+
+  /** A Unix socket's path stands in for a port. Clients have none, so all connections to one path share a name. */
+  private static int portOf(SocketAddress unix) {
+    return UNNAMED - (unix.toString().hashCode() >>> 8);
   }
 
   private static VarHandle field(String name, Class<?> type) {

@@ -7,15 +7,17 @@ import dev.whatif.speedup.Signals;
 import dev.whatif.speedup.ThreadClock;
 import org.jspecify.annotations.Nullable;
 
-/** Works out who ended a wait: another thread of this JVM, or the outside world. */
+/** Works out who ended a wait: another thread of this JVM or of its group, or the outside world. */
 final class Waits {
-  enum Kind { PARK, SLEEP, MONITOR, PEER, SELECT, OUTSIDE, NONE }
+  enum Kind { PARK, SLEEP, MONITOR, PEER, SELECT, ACCEPT, OUTSIDE, NONE }
 
   /** Any selector may be woken by what a thread writes to another in this JVM. */
   private static final int ANY_SELECTOR = 1;
 
   private final Signals signals;
   private final WaitSurvey survey;
+  /** Null outside a group. */
+  volatile @Nullable Peers peers;
 
   Waits(Signals signals, WaitSurvey survey) {
     this.signals = signals;
@@ -40,10 +42,14 @@ final class Waits {
       if (endpoint == null) {
         begin(thread, clock, Kind.OUTSIDE, 0, WhatifListener.FOREVER);
       } else if (operation == WhatifHooks.ACCEPT) {
-        signals.post(clock.notice(endpoint.listeningKey()));
-        begin(thread, clock, Kind.OUTSIDE, 0, WhatifListener.FOREVER);
+        post(endpoint, clock.notice(endpoint.listeningKey()));
+        begin(thread, clock, Kind.ACCEPT, 0, WhatifListener.FOREVER);
       } else {
         beginTransfer(thread, clock, endpoint, operation == WhatifHooks.WRITE);
+      }
+      Peers others = peers;
+      if (others != null && operation == WhatifHooks.CONNECT) {
+        others.connecting(clock);
       }
     }
   }
@@ -54,9 +60,20 @@ final class Waits {
       clock.charge();
     }
     begin(thread, clock, Kind.PEER, endpoint.peerKey(!write), WhatifListener.FOREVER);
-    signals.post(clock.notice(endpoint.ownKey(write)));
+    post(endpoint, clock.notice(endpoint.ownKey(write)));
+    Peers others = peers;
     if (write && hasPeerHere(endpoint)) {
       signals.post(clock.notice(ANY_SELECTOR));
+    } else if (write && others != null) {
+      others.writing(endpoint, clock);
+    }
+  }
+
+  private void post(Endpoint endpoint, Signal notice) {
+    signals.post(notice);
+    Peers others = peers;
+    if (others != null) {
+      others.tell(endpoint, notice);
     }
   }
 
@@ -95,6 +112,20 @@ final class Waits {
   }
 
   private @Nullable Signal signalFor(ThreadState thread, Kind kind, long start) {
+    Signal own = ownSignalFor(thread, kind, start);
+    Peers others = peers;
+    if (own != null || others == null) {
+      return own;
+    }
+    return switch (kind) {
+      case PEER -> others.latest(thread.waitKey);
+      case SELECT -> others.wokeSelectorSince(start);
+      case ACCEPT -> others.connectedSince(start);
+      default -> null;
+    };
+  }
+
+  private @Nullable Signal ownSignalFor(ThreadState thread, Kind kind, long start) {
     return switch (kind) {
       case PARK, MONITOR -> signals.since(thread.waitKey, start);
       // Even an old notice shows that the peer is in this JVM.
