@@ -18,6 +18,7 @@ public enum Option {
   UNTIL_SETTLED("", false, "Stop as soon as the ranking is sure."),
   MAX_SLOWDOWN("PERCENT", false, "The most that experiments may cost the program on average, as in 5%."),
   RUNS("N", false, "Profile a batch job end to end, by running it N times."),
+  GROUP("NAME", false, "Profile this JVM together with the others on this host that have the same NAME."),
   SEED("N", false, "Fix the random choices."),
   FACT("KEY=VALUE", true, "Record this about the run, for report --where and --group-by."),
   OUTPUT("FILE", false, "The profile to create or add to. Default: whatif.jsonl."),

@@ -20,6 +20,14 @@ final class OptionValues {
 
   private OptionValues() {}
 
+  static String groupName(String text) {
+    if (!text.matches("[A-Za-z0-9_.-]{1,64}")) {
+      throw new BadInputException(
+          "expected up to 64 letters, digits, dots, hyphens and underscores, but got " + quote(text) + ".");
+    }
+    return text;
+  }
+
   static String className(String text) {
     if (!JavaNames.isQualified(text)) {
       throw new BadInputException(quote(text) + " is not a class's name.");

@@ -27,6 +27,8 @@ public final class Options {
   private final List<Spec> targets = new ArrayList<>();
   private final Map<String, String> facts = new TreeMap<>();
   private boolean inclusive;
+  private String group = "";
+  private String meet = "";
   private @Nullable String main;
   private Mode mode = Mode.LINE;
   private Backend backend = Backend.AUTO;
@@ -98,6 +100,10 @@ public final class Options {
       case UNTIL_SETTLED -> untilSettled = OptionValues.flag(value);
       case MAX_SLOWDOWN -> maxSlowdown = OptionalDouble.of(OptionValues.slowdown(value));
       case RUNS -> runs = OptionValues.runs(value);
+      case GROUP -> {
+        meet = value.startsWith(LaunchFolder.PREFIX) ? value.substring(1) : "";
+        group = meet.isEmpty() ? OptionValues.groupName(value) : "";
+      }
       case SEED -> seed = OptionValues.seed(value);
       case OUTPUT -> output = OptionValues.file(value);
       case VERIFY -> verify = OptionValues.flag(value);
@@ -111,6 +117,9 @@ public final class Options {
     }
     if (progress.size() + latency.size() + meters.size() > Limits.MAX_POINTS) {
       throw new BadInputException("There can be at most " + Limits.MAX_POINTS + " progress and latency points.");
+    }
+    if (mayHaveCompany() && (runs > 0 || suggest)) {
+      throw new BadInputException("--group cannot be used with " + (suggest ? "suggest" : "--runs") + ", which watches one JVM.");
     }
     if (runs > 0 && duration != null) {
       throw new BadInputException("--runs times whole runs, so --duration cannot cut them short. Give one of the two.");
@@ -163,6 +172,20 @@ public final class Options {
   /** In the order of their keys. */
   public Map<String, String> facts() {
     return Collections.unmodifiableMap(facts);
+  }
+
+  /** The group to join; empty if none is named. */
+  public String group() {
+    return group;
+  }
+
+  /** From {@code group=@FOLDER}: a private folder where JVMs form a group if they run at the same time. Else empty. */
+  public String meet() {
+    return meet;
+  }
+
+  public boolean mayHaveCompany() {
+    return !group.isEmpty() || !meet.isEmpty();
   }
 
   public Mode mode() {

@@ -3,6 +3,7 @@ package dev.whatif.profile;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileLock;
@@ -19,11 +20,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProfileWriter implements Closeable {
   private static final int LOCK_SECONDS = 10;
+  private static final int OVERTAKE_MILLIS = 200;
 
   private final RandomAccessFile file;
+  /** Lines go wherever the end is by then, so a writer that hung with the lock overwrites nothing when it wakes. */
+  private final FileOutputStream end;
+  private final boolean overtakes;
+  private boolean overtook;
 
-  private ProfileWriter(RandomAccessFile file) {
-    this.file = file;
+  private ProfileWriter(Path path, boolean overtakes) throws IOException {
+    this.overtakes = overtakes;
+    file = new RandomAccessFile(path.toFile(), "rw");
+    end = new FileOutputStream(path.toFile(), true);
   }
 
   /**
@@ -32,7 +40,12 @@ public final class ProfileWriter implements Closeable {
    * @throws BadInputException if the file holds anything else, or another version; it is left as it was
    */
   public static ProfileWriter open(Path path) throws IOException {
-    ProfileWriter writer = new ProfileWriter(new RandomAccessFile(path.toFile(), "rw"));
+    return open(path, false);
+  }
+
+  /** The same. A writer that {@code overtakes} goes without a lock that stays taken, which is safe among writers on one host. */
+  public static ProfileWriter open(Path path, boolean overtakes) throws IOException {
+    ProfileWriter writer = new ProfileWriter(path, overtakes);
     try {
       // Closing any stream of a file drops the process's lock on it, so this check comes before the lock.
       if (writer.file.length() == 0 || !ProfileReader.hasHeader(path)) {
@@ -51,12 +64,12 @@ public final class ProfileWriter implements Closeable {
   }
 
   private void write(byte[] lines) throws IOException {
-    FileLock lock = lock();
-    try {
-      seekToFreshLine();
-      file.write(lines);
-    } finally {
-      lock.release();
+    try (FileLock lock = lock()) {
+      overtook = lock == null;
+      if (lock != null) {
+        seekToFreshLine();
+      }
+      end.write(lines);
     }
   }
 
@@ -78,16 +91,19 @@ public final class ProfileWriter implements Closeable {
       throw new IOException("the profile's last line is longer than the limit of " + Limits.MAX_LINE_BYTES + " bytes");
     }
     if (ProfileReader.isWhole(Arrays.copyOfRange(tail, start, tail.length))) {
-      file.write('\n');
+      end.write('\n');
     } else {
       file.setLength(length - tail.length + start);
     }
   }
 
-  private FileLock lock() throws IOException {
+  private @Nullable FileLock lock() throws IOException {
     long start = System.nanoTime();
     FileLock lock;
     while ((lock = tryLock()) == null) {
+      if (overtakes && (overtook || System.nanoTime() - start > TimeUnit.MILLISECONDS.toNanos(OVERTAKE_MILLIS))) {
+        return null;
+      }
       if (System.nanoTime() - start > TimeUnit.SECONDS.toNanos(LOCK_SECONDS)) {
         throw new IOException("another process has kept the profile locked for " + LOCK_SECONDS + " s");
       }
@@ -106,6 +122,8 @@ public final class ProfileWriter implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
-    file.close();
+    try (file) {
+      end.close();
+    }
   }
 }

@@ -52,7 +52,7 @@ final class Ledger {
   boolean startedBy(Signal start) {
     now = start.at();
     sharedDelay = start.sharedDelay();
-    delay = start.delay();
+    delay = Math.max(start.delay(), pace.floor);
     if (cpuTime == Machine.NO_CPU_CLOCK) {
       return false;
     }

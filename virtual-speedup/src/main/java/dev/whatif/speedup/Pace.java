@@ -1,6 +1,6 @@
 package dev.whatif.speedup;
 
-import java.util.concurrent.atomic.AtomicLong;
+import org.agrona.concurrent.status.AtomicCounter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +26,14 @@ final class Pace {
 
   volatile long end = Long.MAX_VALUE;
 
-  private final AtomicLong rising = new AtomicLong();
+  private final AtomicCounter rising;
 
   Pace(@Nullable Trial trial, double speedup, double slowdown, long start, long startDelay, long floor) {
+    this(trial, speedup, slowdown, start, startDelay, floor, Counters.local());
+  }
+
+  Pace(@Nullable Trial trial, double speedup, double slowdown, long start, long startDelay, long floor, AtomicCounter rising) {
+    this.rising = rising;
     this.trial = trial;
     this.speedup = speedup;
     this.slowdown = slowdown;

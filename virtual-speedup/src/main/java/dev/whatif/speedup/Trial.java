@@ -30,8 +30,12 @@ public final class Trial {
 
   /** A trial of a target of which nothing is known. */
   public Trial(int probe) {
+    this(probe, LONG_VISIT_NANOS);
+  }
+
+  Trial(int probe, double visitNanos) {
     this.probe = probe;
-    visitNanos = LONG_VISIT_NANOS;
+    this.visitNanos = visitNanos;
   }
 
   /** Another trial of the same target, which starts from what this one has learnt. */

@@ -26,10 +26,12 @@ public record Bench(
     WhatifHooks.armed = probe;
   }
 
-  /** Leaves the program alone. */
+  /** Leaves the program alone, unless another JVM of its group experiments. */
   public void disarm() {
     WhatifHooks.armed = 0;
     clock.idle();
-    WhatifHooks.experimenting = null;
+    if (!clock.isInGroup()) {
+      WhatifHooks.experimenting = null;
+    }
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Running totals that the JVM keeps, in nanoseconds. */
-public final class JvmMeters {
+public class JvmMeters {
   private final List<GarbageCollectorMXBean> stoppingCollectors = new ArrayList<>();
   private final Object internalThreads;
   private final Method internalThreadTimes;
@@ -39,7 +39,7 @@ public final class JvmMeters {
   }
 
   /** The CPU time of the JIT's threads. The public bean counts a compilation only once it is over. */
-  long jitNanos() {
+  public long jitNanos() {
     try {
       long nanos = 0;
       for (Map.Entry<?, ?> thread : ((Map<?, ?>) internalThreadTimes.invoke(internalThreads)).entrySet()) {
@@ -59,7 +59,7 @@ public final class JvmMeters {
     }
   }
 
-  long cpuNanos() {
+  public long cpuNanos() {
     return system.getProcessCpuTime();
   }
 }

@@ -36,6 +36,7 @@ public final class LiveStudy implements Study {
   private record Step(double speedup, double slowdown) {}
 
   private final Bench bench;
+  private final Turns turns;
   private final Ticker ticker;
   private final Traffic traffic;
   private final LoadGauge gauge;
@@ -54,7 +55,12 @@ public final class LiveStudy implements Study {
   private int placeboStretch;
 
   public LiveStudy(Bench bench) {
+    this(bench, Turns.ALONE);
+  }
+
+  public LiveStudy(Bench bench, Turns turns) {
     this.bench = bench;
+    this.turns = turns;
     ticker = bench.ticker();
     began = ticker.now();
     traffic = new Traffic(bench.points(), ticker);
@@ -67,16 +73,20 @@ public final class LiveStudy implements Study {
 
   @Override
   public void conduct() throws Ticker.Stopped {
+    turns.holdOthers();
     awaitTraffic();
     bench.weaver().hookLoadedClasses();
     rateWithoutProbes = warmUp(true);
-    while (!(bench.options().untilSettled() && bench.analysis().result().settled())) {
+    while (!(bench.options().untilSettled() && turns.allSettled(bench.analysis().result().settled()))) {
       awaitTraffic();
       surveyNowAndThen();
       if (ticker.now() >= nextBatchAt && candidates.needNewProbes()) {
         placeProbes();
       }
       candidates.refresh();
+      if (!turns.await(candidates.offered().size(), this::unsettled)) {
+        continue;
+      }
       if (candidates.offered().isEmpty()) {
         bench.disarm();
         ticker.sleep(MARK_NANOS);
@@ -90,12 +100,17 @@ public final class LiveStudy implements Study {
     }
   }
 
+  private long unsettled() {
+    return candidates.offered().stream().filter(candidate -> !planner.isSettled(candidate.probe.target())).count();
+  }
+
   @Override
   public List<String> conclude() {
+    boolean othersExperimented = turns.withdraw();
     endSurvey();
     problems.addAll(Problems.ofPoints(bench));
     problems.addAll(candidates.problems());
-    if (experiments == 0 && problems.isEmpty() && traffic.look() > 0) {
+    if (experiments == 0 && !othersExperimented && problems.isEmpty() && traffic.look() > 0) {
       problems.add(String.format(Locale.ROOT, "The run was too short: it ended after %.1f s and %d visits to its progress points,"
           + " before warm-up and one experiment were over. Run it for longer, or time a batch job with --runs.",
           ticker.now() / (double) Ticker.SECOND, traffic.look()));
@@ -140,8 +155,9 @@ public final class LiveStudy implements Study {
 
   /** Programs change phase, so surveys go on. An armed probe would take samples from its target, so none is. */
   private void surveyNowAndThen() throws Ticker.Stopped {
-    if (ticker.now() >= nextSurveyAt) {
+    if (ticker.now() >= nextSurveyAt || turns.isSurveyCalled()) {
       if (nextSurveyAt > 0) {
+        turns.callSurvey();
         bench.disarm();
         bench.surveyor().start();
         ticker.sleep(SURVEY_NANOS);
@@ -165,6 +181,7 @@ public final class LiveStudy implements Study {
   }
 
   private void placeProbes() throws Ticker.Stopped {
+    turns.holdOthers();
     bench.disarm();
     boolean first = nextBatchAt == 0;
     long start = ticker.now();
@@ -221,7 +238,7 @@ public final class LiveStudy implements Study {
     if (candidate != null) {
       candidate.adaptTo(measured);
     }
-    if (measured.stream().anyMatch(window -> window.isBaseline() && !window.readings().isEmpty())) {
+    if (measured.stream().anyMatch(window -> window.isBaseline() && !window.readings().isEmpty()) && turns.wasSound()) {
       experiments++;
       bench.journal().accept(candidate == null
           ? new Experiment(bench.run(), null, null, start, measured)
@@ -263,7 +280,7 @@ public final class LiveStudy implements Study {
 
   /** Rests until all that experiments have cost is within {@code --max-slowdown} of the study. */
   private void keepToBudget(long cost) throws Ticker.Stopped {
-    costNanos += cost;
+    costNanos += cost * turns.count();
     long rest = (long) (costNanos / bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY)) + began - ticker.now();
     if (rest > 0) {
       bench.disarm();

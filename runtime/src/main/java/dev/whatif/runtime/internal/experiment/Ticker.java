@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.experiment;
 
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The time since the agent started, and the experimenting thread's only way to wait, so that it can be stopped at once. */
 public final class Ticker {
@@ -18,6 +19,7 @@ public final class Ticker {
   private volatile boolean stopped;
   private volatile boolean interrupted;
   private BooleanSupplier abandoned = () -> false;
+  private @Nullable BooleanSupplier interruption;
 
   /** A ticker that stops by itself after {@code limit} nanoseconds. */
   public Ticker(long limit) {
@@ -45,6 +47,11 @@ public final class Ticker {
     LockSupport.unpark(sleeper);
   }
 
+  /** Interrupts whenever this holds. For the experimenting thread, which asks it at every sleep. */
+  public void interruptWhen(BooleanSupplier condition) {
+    interruption = condition;
+  }
+
   public void proceed() {
     interrupted = false;
   }
@@ -68,6 +75,9 @@ public final class Ticker {
     long end = now() + nanos;
     while (true) {
       long now = now();
+      if (interruption != null && interruption.getAsBoolean()) {
+        interrupted = true;
+      }
       if (isOver() || abandoned.getAsBoolean()) {
         throw new Stopped();
       }

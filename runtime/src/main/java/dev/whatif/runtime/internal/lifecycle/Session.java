@@ -1,10 +1,12 @@
 package dev.whatif.runtime.internal.lifecycle;
 
 import dev.whatif.live.State;
+import dev.whatif.profile.Entry;
 import dev.whatif.profile.Note;
 import dev.whatif.profile.Options;
 import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.RunEnd;
+import dev.whatif.profile.RunId;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
@@ -12,6 +14,7 @@ import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.JvmMeters;
 import dev.whatif.runtime.internal.experiment.Surveyor;
 import dev.whatif.runtime.internal.experiment.Ticker;
+import dev.whatif.runtime.internal.group.Company;
 import dev.whatif.runtime.internal.launch.JitDirectives;
 import dev.whatif.runtime.internal.meters.Meters;
 import dev.whatif.runtime.internal.points.Points;
@@ -35,6 +38,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +50,7 @@ public final class Session {
   private final Options options;
   private final Instrumentation instrumentation;
   private final Ticker ticker;
-  private final String run = Long.toString(System.currentTimeMillis(), Character.MAX_RADIX) + '-' + ProcessHandle.current().pid();
+  private final String run = RunId.next();
   private final Program program;
   private final Scope scope;
   private final Points points = new Points();
@@ -62,6 +66,7 @@ public final class Session {
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   /** The JVM's own, since the program may replace {@code System.err}. */
   private final PrintStream errors = System.err;
+  private @Nullable Company company;
 
   public Session(Options options, boolean paused, Instrumentation instrumentation, Onlooker onlooker) {
     this.options = options;
@@ -128,7 +133,7 @@ public final class Session {
     if (options.runs() == 0) {
       StartUp.await(ticker, points, weaver);
     }
-    return ProfileWriter.open(options.output());
+    return ProfileWriter.open(options.output(), options.mayHaveCompany());
   }
 
   private void live() {
@@ -169,11 +174,19 @@ public final class Session {
           Runtime.version().toString(), Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(),
           options.seed(), scope.describe(), options.facts());
       List<Survey> earlier = options.runs() > 0 ? journal.readEarlierRuns(options.output(), facts) : List.of();
-      journal.accept(facts);
+      Consumer<Entry> ending = journal;
+      if (options.mayHaveCompany()) {
+        company = new Company(benches.apply(options), facts, listener, this::fail);
+        company.begin();
+        ending = company::record;
+      } else {
+        journal.accept(facts);
+      }
       onlooker.began(benches.apply(options));
       hookLoadedClasses();
       List<String> notes = new ArrayList<>(
-          course.conduct(benches, bench -> Studies.of(bench, scope, earlier), () -> failure.get() != null, this::switchOff));
+          course.conduct(benches, bench -> Studies.of(bench, scope, earlier, company),
+              () -> failure.get() != null, this::switchOff));
       if (failure.get() != null) {
         return;
       }
@@ -188,9 +201,13 @@ public final class Session {
             + ". Compile with -g for lines.");
       }
       for (String note : notes) {
-        journal.accept(new Note(run, note));
+        ending.accept(new Note(run, note));
       }
-      journal.accept(new RunEnd(run, ticker.now(), meters.gcNanos()));
+      ending.accept(new RunEnd(run, ticker.now(), meters.gcNanos()));
+    } finally {
+      if (company != null) {
+        company.close();
+      }
     }
   }
 

@@ -6,16 +6,22 @@ import dev.whatif.runtime.internal.experiment.BatchStudy;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.LiveStudy;
 import dev.whatif.runtime.internal.experiment.Study;
+import dev.whatif.runtime.internal.group.Company;
 import dev.whatif.runtime.internal.program.Scope;
 import dev.whatif.runtime.internal.suggest.GuessingStudy;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the study that the options call for. */
 final class Studies {
   private Studies() {}
 
   /** A new study. For a batch job, {@code earlier} holds the surveys of this build's earlier runs. */
-  static Study of(Bench bench, Scope scope, List<Survey> earlier) {
+  static Study of(Bench bench, Scope scope, List<Survey> earlier, @Nullable Company company) {
+    Study member = company == null ? null : company.study(bench);
+    if (member != null) {
+      return member;
+    }
     Options options = bench.options();
     if (options.runs() > 0) {
       return new BatchStudy(bench, earlier);

@@ -15,7 +15,7 @@ import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** One progress point. A window begins and ends at one of its visits, so that no fraction of a unit is counted. */
-public final class Point {
+public class Point {
   /** The point's totals at one visit. */
   public record Edge(long visits, long latencyNanos, long realTime, long virtualTime) {}
 
@@ -35,18 +35,23 @@ public final class Point {
   private final AtomicBoolean wantsEdge = new AtomicBoolean();
   private volatile Edge edge = new Edge(0, 0, 0, 0);
   private Edge beforeRequest = edge;
+  private volatile @Nullable Outlet outlet;
 
   private final AtomicLongArray sample = new AtomicLongArray(Reading.MAX_LATENCIES);
   private final AtomicLong sampledFrom = new AtomicLong();
   private volatile boolean sampling;
 
-  Point(String name, PointKind kind) {
+  protected Point(String name, PointKind kind) {
     this.name = name;
     this.kind = kind;
   }
 
   public String name() {
     return name;
+  }
+
+  public PointKind kind() {
+    return kind;
   }
 
   public long visits() {
@@ -99,14 +104,27 @@ public final class Point {
   }
 
   public boolean wantsEdge() {
-    return wantsEdge.get();
+    Outlet group = outlet;
+    return group == null ? wantsEdge.get() : group.isAsked();
+  }
+
+  /** Hands edges to a group of JVMs from now on; null stops that. */
+  public void setOutlet(@Nullable Outlet outlet) {
+    this.outlet = outlet;
   }
 
   /** The visit that was just counted happened at this time. */
   public void offerEdge(long realTime, long virtualTime) {
-    if (wantsEdge.get() && wantsEdge.compareAndSet(true, false)) {
-      edge = new Edge(visits() + (long) extraUnits.sum(), latencyNanos.sum(), realTime, virtualTime);
+    Outlet group = outlet;
+    if (group != null) {
+      group.answer(realTime, virtualTime);
+    } else if (wantsEdge.get() && wantsEdge.compareAndSet(true, false)) {
+      edge = edgeAt(realTime, virtualTime);
     }
+  }
+
+  public Edge edgeAt(long realTime, long virtualTime) {
+    return new Edge(visits() + (long) extraUnits.sum(), latencyNanos.sum(), realTime, virtualTime);
   }
 
   /**
@@ -115,12 +133,17 @@ public final class Point {
    * @param opening whether it opens a window, whose spans are then sampled
    */
   public void requestEdge(boolean opening) {
-    if (opening) {
-      sampledFrom.set(0);
-    }
-    sampling = opening;
+    sampleSpans(opening);
     beforeRequest = edge;
     wantsEdge.set(true);
+  }
+
+  /** Begins a new sample of spans, or ends it. */
+  public void sampleSpans(boolean begin) {
+    if (begin) {
+      sampledFrom.set(0);
+    }
+    sampling = begin;
   }
 
   /** The edge last asked for, once there is one. */
@@ -130,15 +153,19 @@ public final class Point {
     return latest == beforeRequest ? null : latest;
   }
 
-  /** What happened between two edges. */
-  public Reading between(Edge first, Edge last) {
+  public List<Long> sampledSpans() {
     List<Long> latencies = new ArrayList<>();
     for (int i = 0; i < Math.min(sampledFrom.get(), sample.length()); i++) {
       latencies.add(sample.getAcquire(i));
     }
+    return latencies;
+  }
+
+  /** What happened between two edges. */
+  public Reading between(Edge first, Edge last) {
     long nanos = last.realTime() - first.realTime();
     long delay = Math.max(0, nanos - (last.virtualTime() - first.virtualTime()));
     return new Reading(
-        name, kind, last.visits() - first.visits(), nanos, delay, last.latencyNanos() - first.latencyNanos(), latencies);
+        name, kind, last.visits() - first.visits(), nanos, delay, last.latencyNanos() - first.latencyNanos(), sampledSpans());
   }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The run's progress points, by id and by name. */
-public final class Points {
+public class Points {
   public static final int FIRST_GUESS = 1 << 14;
   private static final int MAX_NAME_LENGTH = 500;
   /** Each id's kind and name. One list for the JVM, since a running frame keeps the hooks of an earlier session. */

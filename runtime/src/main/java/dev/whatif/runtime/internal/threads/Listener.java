@@ -200,6 +200,11 @@ public final class Listener implements WhatifListener {
     guarded(state(), Event.END, points.latency(point), start);
   }
 
+  /** Lets threads wait for those of other JVMs; null stops that. */
+  public void setPeers(@Nullable Peers peers) {
+    waits.peers = peers;
+  }
+
   /** How many waits the calling thread has begun. */
   int waitsBegun() {
     return state().waitsBegun;
