@@ -107,6 +107,11 @@ final class Candidates {
     return shares.cpuShareOf(candidate.probe.target()) / candidate.visitRate();
   }
 
+  /** The share of the run that waiting for this target's probe is worth. */
+  double worthOf(Candidate candidate) {
+    return candidate.probe.named() ? 1 : Math.max(Shares.MIN_SHARE, shares.of(candidate.probe.target()));
+  }
+
   /** The targets on offer, largest first. */
   Collection<Candidate> offered() {
     return offered.values();

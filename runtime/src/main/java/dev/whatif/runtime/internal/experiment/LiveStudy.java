@@ -27,8 +27,6 @@ public final class LiveStudy implements Study {
   private static final double TOLERATED_PROBE_LOSS = 0.15;
   private static final long FIRST_WATCH_NANOS = 20 * Ticker.MILLISECOND;
   private static final int MAX_WATCH_DOUBLINGS = 7;
-  /** What sampling and hooks are taken to cost while they run. */
-  private static final double OVERHEAD = 0.03;
   private static final int MAX_PLACEBO_STRETCH = 6;
   private static final int VERIFIED_TARGETS = 4;
   private static final double VERIFY_SLOWDOWN = 1;
@@ -44,13 +42,12 @@ public final class LiveStudy implements Study {
   private final Planner planner;
   private final Candidates candidates;
   private final Random random;
-  private final long began;
+  private final Budget budget;
   private final List<String> problems = new ArrayList<>();
 
   private double rateWithoutProbes;
   private long nextSurveyAt;
   private long nextBatchAt;
-  private long costNanos;
   private int experiments;
   private int placeboStretch;
 
@@ -62,7 +59,7 @@ public final class LiveStudy implements Study {
     this.bench = bench;
     this.turns = turns;
     ticker = bench.ticker();
-    began = ticker.now();
+    budget = new Budget(bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY), ticker.now());
     traffic = new Traffic(bench.points(), ticker);
     gauge = new LoadGauge(bench);
     windows = new Windows(bench, traffic, gauge);
@@ -162,7 +159,7 @@ public final class LiveStudy implements Study {
         bench.surveyor().start();
         ticker.sleep(SURVEY_NANOS);
         endSurvey();
-        keepToBudget((long) (OVERHEAD * SURVEY_NANOS));
+        keepToBudget((long) (Budget.OVERHEAD * SURVEY_NANOS));
       }
       long pause = Math.min(MAX_SURVEY_PAUSE_NANOS, 2 * SURVEY_NANOS + (long) (SURVEY_PAUSE * ticker.now()));
       nextSurveyAt = ticker.now() + (long) ((0.5 + random.nextDouble()) * pause);
@@ -246,7 +243,7 @@ public final class LiveStudy implements Study {
     }
     long lost = bench.clock().delayAt(System.nanoTime()) - startDelay;
     long elapsed = ticker.now() - start;
-    keepToBudget(bench.options().verify() ? elapsed : lost + (long) (OVERHEAD * elapsed));
+    keepToBudget(bench.options().verify() ? elapsed : lost + (long) (Budget.OVERHEAD * elapsed));
   }
 
   /** Random arrivals make a short window too noisy to show that they set the pace. */
@@ -258,7 +255,11 @@ public final class LiveStudy implements Study {
   /** Switches a probe on, with no delays, until it has seen a whole visit. That also tells how long visits are. */
   private boolean watchFor(Candidate candidate) throws Ticker.Stopped {
     Trial trial = candidate.newTrial();
-    long patience = (FIRST_WATCH_NANOS + 2 * traffic.gap()) << Math.min(MAX_WATCH_DOUBLINGS, 2 * candidate.misses);
+    long least = FIRST_WATCH_NANOS + 2 * traffic.gap();
+    // Many small lines never fire, and waiting for them must not take over the run.
+    double worth = candidates.worthOf(candidate);
+    long patience = Math.min(
+        least << Math.min(MAX_WATCH_DOUBLINGS, 2 * candidate.misses), Math.max(least, (long) (worth * ticker.now())));
     long start = ticker.now();
     bench.arm(trial, candidate.probe.id());
     while (trial.visits() == 0 && ticker.now() - start < patience) {
@@ -267,7 +268,7 @@ public final class LiveStudy implements Study {
     candidate.reached = trial.visits() > 0;
     if (!candidate.reached) {
       candidate.misses++;
-      candidate.retryAt = ticker.now() + 4L * candidate.misses * patience;
+      candidate.retryAt = ticker.now() + (long) (Math.max(4 * candidate.misses, 1 / worth) * patience);
     } else if (trial.isBlurred()) {
       // The clock would overrate such a visit severalfold. The surveys give its cost, once its rate is known.
       long visitsBefore = trial.visits();
@@ -278,13 +279,15 @@ public final class LiveStudy implements Study {
     return candidate.reached;
   }
 
-  /** Rests until all that experiments have cost is within {@code --max-slowdown} of the study. */
+  /** Rests until all that the study has cost is within {@code --max-slowdown}. */
   private void keepToBudget(long cost) throws Ticker.Stopped {
-    costNanos += cost * turns.count();
-    long rest = (long) (costNanos / bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY)) + began - ticker.now();
+    long start = ticker.now();
+    long visitsBefore = traffic.look();
+    long rest = budget.spend(cost * turns.count(), start, visitsBefore);
     if (rest > 0) {
       bench.disarm();
       ticker.sleep(rest);
+      budget.rested(ticker.now() - start, traffic.look() - visitsBefore);
     }
   }
 }

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** Each target's time per unit of real time, over all surveys so far. A target cannot gain more than that. */
 final class Shares {
-  private static final double MIN_SHARE = 0.005;
+  static final double MIN_SHARE = 0.005;
   private static final long ONE_SAMPLE_NANOS = Ticker.MILLISECOND;
 
   private static final class Sum {
