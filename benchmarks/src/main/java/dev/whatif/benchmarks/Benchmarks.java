@@ -47,6 +47,7 @@ public final class Benchmarks {
     all.put("until-settled/demo", Settling::measureDemo);
     for (Library library : Library.values()) {
       all.put("until-settled/" + library, () -> Settling.measure(library));
+      all.put("agreement/" + library, () -> Agreement.measure(library));
       all.put("overhead/" + library, () -> Overhead.measure(library, "speedups=0"));
       all.put("max-slowdown/" + library, () -> Overhead.measure(library, "max-slowdown=5%25"));
       all.put("real-change/" + library, () -> RealChange.measure(library));

@@ -74,14 +74,28 @@ record Jvm(List<String> command) {
     return new Jvm(longer);
   }
 
-  Outcome run() throws IOException, InterruptedException {
-    Path errors = TARGET.resolve("stderr.log");
-    long start = System.nanoTime();
-    Process process = new ProcessBuilder(command).redirectError(errors.toFile()).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IOException(String.join(" ", command) + " failed:\n" + output + Files.readString(errors));
+  /** A command that has been started. */
+  record Running(List<String> command, Process process, Path errors, long start) {
+    Outcome await() throws IOException, InterruptedException {
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      int status = process.waitFor();
+      double seconds = (System.nanoTime() - start) / 1e9;
+      String complaints = Files.readString(errors);
+      Files.delete(errors);
+      if (status != 0) {
+        throw new IOException(String.join(" ", command) + " failed:\n" + output + complaints);
+      }
+      return new Outcome(output, seconds);
     }
-    return new Outcome(output, (System.nanoTime() - start) / 1e9);
+  }
+
+  Running start() throws IOException {
+    Path errors = Files.createTempFile(TARGET, "stderr", ".log");
+    long start = System.nanoTime();
+    return new Running(command, new ProcessBuilder(command).redirectError(errors.toFile()).start(), errors, start);
+  }
+
+  Outcome run() throws IOException, InterruptedException {
+    return start().await();
   }
 }
