@@ -45,6 +45,9 @@ public final class Benchmarks {
     all.put("report/usual", () -> ReportTime.measure(500, 40));
     all.put("report/huge", () -> ReportTime.measure(1_000_000, 200));
     all.put("until-settled/demo", Settling::measureDemo);
+    all.put("system/one-client", () -> Systems.measure(1));
+    all.put("system/four-clients", () -> Systems.measure(4));
+    all.put("replicas", Systems::replicas);
     for (Library library : Library.values()) {
       all.put("until-settled/" + library, () -> Settling.measure(library));
       all.put("agreement/" + library, () -> Agreement.measure(library));

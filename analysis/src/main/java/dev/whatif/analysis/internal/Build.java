@@ -88,7 +88,7 @@ public final class Build {
     }
     for (PointModel point : visited) {
       if (slowdown == 0) {
-        point.add(target, experiment.windows());
+        point.add(experiment.run(), target, experiment.windows());
       } else if (target != null) {
         verifier.add(target, point, slowdown, experiment.windows());
       }

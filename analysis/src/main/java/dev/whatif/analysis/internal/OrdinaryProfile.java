@@ -24,21 +24,27 @@ final class OrdinaryProfile {
     double presentNanos;
   }
 
+  /** The time between two surveys. Each member of a group surveys only its own code, so each has its own. */
+  private static final class Stretch {
+    long number = 1;
+    double coveredNanos;
+  }
+
   private final Map<Target, Time> times = new HashMap<>();
+  private final Map<String, Stretch> stretchOfProcess = new HashMap<>();
+  private final Map<String, String> processOfRun = new HashMap<>();
   private double cpuNanos;
   private double waitNanos;
-  private long stretch = 1;
-  private double stretchNanos;
-  private double coveredNanos;
+  private double elapsedNanos;
 
   /** Counts time spent experimenting towards the stretch that the next survey ends. */
   void elapse(double nanos) {
-    stretchNanos += nanos;
+    elapsedNanos += nanos;
   }
 
   /** A probe saw the target run. */
   void seen(Target target) {
-    time(target).lastStretch = stretch;
+    time(target).lastStretch = stretchOf(target.process()).number;
   }
 
   void add(Survey survey) {
@@ -52,12 +58,20 @@ final class OrdinaryProfile {
       }
     }
     survey.contexts().forEach(share -> add(share.target(), share));
-    if (stretchNanos > 0) {
-      times.values().forEach(time -> time.presentNanos += time.lastStretch == stretch ? stretchNanos : 0);
+    survey.shares().stream().findAny().ifPresent(share -> processOfRun.put(survey.run(), share.target().process()));
+    String process = processOfRun.getOrDefault(survey.run(), "");
+    Stretch stretch = stretchOf(process);
+    double nanos = elapsedNanos - stretch.coveredNanos;
+    if (nanos > 0) {
+      times.forEach((target, time) ->
+          time.presentNanos += time.lastStretch == stretch.number && target.process().equals(process) ? nanos : 0);
     }
-    coveredNanos += stretchNanos;
-    stretchNanos = 0;
-    stretch++;
+    stretch.coveredNanos = elapsedNanos;
+    stretch.number++;
+  }
+
+  private Stretch stretchOf(String process) {
+    return stretchOfProcess.computeIfAbsent(process, key -> new Stretch());
   }
 
   private Time add(Target target, Survey.Share share) {
@@ -65,7 +79,7 @@ final class OrdinaryProfile {
     time.cpu += (double) share.cpuNanos();
     time.wait += (double) share.waitNanos();
     time.surveys++;
-    time.lastStretch = stretch;
+    time.lastStretch = stretchOf(target.process()).number;
     return time;
   }
 
@@ -79,7 +93,7 @@ final class OrdinaryProfile {
     if (time == null || time.presentNanos == 0 || time.cpu + time.wait < UNMISSABLE_NANOS * (double) Math.max(1, time.surveys)) {
       return 1;
     }
-    double presence = time.presentNanos / coveredNanos;
+    double presence = time.presentNanos / stretchOf(target.process()).coveredNanos;
     return presence > 0.8 ? 1 : presence;
   }
 

@@ -19,12 +19,13 @@ final class PointModel {
 
   private final String name;
   private final PointKind kind;
-  private final Noise noise = new Noise();
+  private Noise noise = new Noise();
   private final Map<Target, Series> series = new LinkedHashMap<>();
   private final Series placebo = new Series(noise);
   /** The placebo's effect on the rate of a latency point's spans. */
   private final Series arrivals = new Series(new Noise());
-  private final Cell batchBaselines = new Cell(noise);
+  private final Replicas replicas = new Replicas();
+  private Cell batchBaselines = new Cell(noise);
   private double batchUnit;
   private long pairs;
   private long disturbedPairs;
@@ -58,7 +59,7 @@ final class PointModel {
     return null;
   }
 
-  void add(@Nullable Target target, List<Window> windows) {
+  void add(String run, @Nullable Target target, List<Window> windows) {
     Cost baseline = null;
     List<Long> latencies = List.of();
     Cost baselineRate = null;
@@ -68,6 +69,7 @@ final class PointModel {
         Cost cost = Cost.of(window, reading, kind);
         baseline = baseline == null ? cost : baseline.meanWith(cost);
         baselineRate = target == null ? Cost.of(window, reading, PointKind.THROUGHPUT) : null;
+        replicas.addBaseline(run, reading);
         latencies = reading.latencies();
         baselineCount += (double) reading.count();
         baselineNanos += (double) reading.nanos();
@@ -81,7 +83,7 @@ final class PointModel {
       }
       Cost cost = Cost.of(window, reading, kind);
       if (kind == PointKind.RUN_TIME) {
-        addRun(target, window, cost);
+        addRun(run, new Replicas.Run(target, window.speedup(), cost));
       } else if (baseline != null && target != null) {
         Series own = seriesOf(target);
         addPair(own, window.speedup(), baseline, cost, cost.isOtherPhaseThan(baseline));
@@ -89,7 +91,7 @@ final class PointModel {
         pairs++;
         disturbedPairs += disturbed ? 1 : 0;
         if (!latencies.isEmpty() && !reading.latencies().isEmpty() && (!disturbed || 2 * disturbedPairs > pairs + 4)) {
-          own.addLatencies(window.speedup(), latencies, reading.latencies());
+          own.addLatencies(window.speedup(), replicas.scaled(run, latencies), replicas.scaled(run, reading.latencies()));
         }
       } else if (baseline != null && baselineRate != null) {
         addPair(placebo, window.speedup(), baseline, cost, false);
@@ -106,15 +108,19 @@ final class PointModel {
         phaseChanged || cost.disturbed() || baseline.disturbed());
   }
 
-  private void addRun(@Nullable Target target, Window window, Cost cost) {
+  private void addRun(String id, Replicas.Run run) {
     if (batchUnit == 0) {
-      batchUnit = cost.time();
+      batchUnit = run.cost().time();
     }
-    double gain = cost.gainOver(batchUnit);
-    if (window.isBaseline()) {
+    replicas.addRun(id, run);
+    poolRun(run, run.cost().gainOver(batchUnit), run.cost().reachIn(batchUnit));
+  }
+
+  private void poolRun(Replicas.Run run, double gain, double reach) {
+    if (run.speedup() == 0) {
       batchBaselines.add(gain, 0, false);
-    } else if (target != null) {
-      seriesOf(target).add(window.speedup(), gain, cost.reachIn(batchUnit), false);
+    } else if (run.target() != null) {
+      seriesOf(run.target()).add(run.speedup(), gain, reach, false);
     }
   }
 
@@ -140,6 +146,12 @@ final class PointModel {
   }
 
   Fits fit() {
+    if (replicas.needPooling()) {
+      noise = new Noise();
+      batchBaselines = new Cell(noise);
+      series.clear();
+      replicas.pool(this::poolRun);
+    }
     Moments baselines = batchBaselines.moments();
     Variance pool = pool(baselines);
     Map<Target, Fit> curves = new HashMap<>();
