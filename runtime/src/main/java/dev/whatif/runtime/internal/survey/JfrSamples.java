@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import one.jfr.Dictionary;
 import one.jfr.JfrReader;
 import one.jfr.MethodRef;
@@ -22,7 +21,8 @@ final class JfrSamples {
   private static final int FIRST_FOREIGN_TYPE = 3;
   private static final int LAST_FOREIGN_TYPE = 5;
 
-  private record Key(long thread, int stack) {}
+  /** The time is 0 unless it can tell a context. */
+  private record Key(long thread, int stack, long time) {}
 
   private final JfrReader jfr;
   private final Dictionary<String> names = new Dictionary<>();
@@ -32,27 +32,28 @@ final class JfrSamples {
   }
 
   /** The samples with Java frames, so not the JIT's or the collector's, less those that break off short of the scope. */
-  static List<Sample> read(byte[] recording, Set<Long> ownThreadIds, long mainId, long nanosPerSample, Predicate<String> scope)
+  static List<Sample> read(byte[] recording, Set<Long> ownThreadIds, long mainId, long nanosPerSample, Tally tally)
       throws IOException {
     JfrSamples reader = new JfrSamples(new JfrReader(ByteBuffer.wrap(recording)));
     Map<Integer, List<Frame>> stacks = new HashMap<>();
     List<Sample> samples = new ArrayList<>();
-    reader.count(ownThreadIds, mainId).forEach((key, count) -> {
+    reader.count(ownThreadIds, mainId, tally.needsTimes()).forEach((key, count) -> {
       List<Frame> stack = stacks.computeIfAbsent(key.stack(), reader::javaFrames);
-      if (reader.breaksOff(key.stack()) ? stack.stream().anyMatch(frame -> scope.test(frame.className())) : !stack.isEmpty()) {
-        samples.add(new Sample(key.thread(), stack, count[0] * nanosPerSample));
+      if (reader.breaksOff(key.stack()) ? stack.stream().anyMatch(frame -> tally.isInScope(frame.className()))
+          : !stack.isEmpty()) {
+        samples.add(new Sample(key.thread(), stack, count[0] * nanosPerSample, key.time(), key.time()));
       }
     });
     return samples;
   }
 
-  private Map<Key, int[]> count(Set<Long> ownThreadIds, long mainId) throws IOException {
+  private Map<Key, int[]> count(Set<Long> ownThreadIds, long mainId, boolean timed) throws IOException {
     Map<Key, int[]> counts = new HashMap<>();
     for (ExecutionSample sample : jfr.readAllEvents(ExecutionSample.class)) {
       String name = Objects.requireNonNullElse(jfr.threads.get(sample.tid), "");
       long id = name.equals(ProgramThreads.AFTER_MAIN) ? mainId : Objects.requireNonNullElse(jfr.javaThreads.get(sample.tid), 0L);
       if (!name.startsWith(ProgramThreads.OWN_PREFIX) && !ownThreadIds.contains(id)) {
-        counts.computeIfAbsent(new Key(id, sample.stackTraceId), first -> new int[1])[0] += sample.samples;
+        counts.computeIfAbsent(new Key(id, sample.stackTraceId, timed ? sample.time : 0), first -> new int[1])[0] += sample.samples;
       }
     }
     return counts;

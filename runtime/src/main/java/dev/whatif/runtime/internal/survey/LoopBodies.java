@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.survey;
 
+import dev.whatif.runtime.internal.context.Context;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -31,19 +32,19 @@ final class LoopBodies {
 
   private final Map<Frame, List<Line>> bodies = new HashMap<>();
 
-  void addTo(Tally tally, List<Frame> stack, long nanos) {
+  void addTo(Tally tally, List<Frame> stack, long nanos, Context context) {
     if (bodies.size() == MAX_REMEMBERED) {
       bodies.clear();
     }
     List<Line> lines = bodies.computeIfAbsent(stack.get(0), top -> bodyOf(top, tally));
     if (lines.isEmpty()) {
-      tally.addCpu(stack, nanos);
+      tally.addCpu(stack, nanos, context);
     }
     for (Line line : lines) {
       for (List<Frame> top : line.tops()) {
         List<Frame> guess = new ArrayList<>(top);
         guess.addAll(stack.subList(1, stack.size()));
-        tally.addCpu(guess, nanos / lines.size() / line.tops().size());
+        tally.addCpu(guess, nanos / lines.size() / line.tops().size(), context);
       }
     }
   }

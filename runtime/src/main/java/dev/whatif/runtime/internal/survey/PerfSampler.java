@@ -53,8 +53,9 @@ final class PerfSampler implements Sampler {
     // The file is unlinked as soon as it is open, so that not even kill -9 leaves it behind.
     try (PrivateFolder folder = new PrivateFolder("survey.jfr")) {
       // Unlike "cpu", the event "cpu-clock" never falls back to another engine.
-      profiler.execute(String.join("", "start,event=cpu-clock,alluser,loglevel=none,interval=", Long.toString(intervalNanos),
-          ",jstackdepth=", Integer.toString(MAX_DEPTH), ",jfropts=", ONLY_SAMPLES, ",file=", folder.file().toString()));
+      profiler.execute(String.join("", "start,event=cpu-clock,alluser,clock=monotonic,loglevel=none,interval=",
+          Long.toString(intervalNanos), ",jstackdepth=", Integer.toString(MAX_DEPTH), ",jfropts=", ONLY_SAMPLES, ",file=",
+          folder.file().toString()));
       recording = new FileInputStream(folder.file().toFile());
     } catch (IOException e) {
       throw PerfLibrary.unwritable(e);
@@ -71,7 +72,7 @@ final class PerfSampler implements Sampler {
     Map<Long, Long> cpuByThread = backfill.cpuByThread();
     List<Sample> timed = backfill.stop();
     List<Sample> samples = finish(into);
-    samples.forEach(sample -> into.addCpu(sample.stack(), sample.nanos()));
+    samples.forEach(sample -> into.addCpu(sample.stack(), sample.nanos(), into.contextOf(sample)));
     backfill.addTo(into, new Shortfall(samples, timed, cpuByThread, into::isInScope));
   }
 
@@ -85,7 +86,7 @@ final class PerfSampler implements Sampler {
     try (InputStream in = recording) {
       recording = null;
       return in != null && stopProfiler() && tally != null
-          ? JfrSamples.read(in.readAllBytes(), ownThreadIds(), threads.mainId(), intervalNanos, tally::isInScope)
+          ? JfrSamples.read(in.readAllBytes(), ownThreadIds(), threads.mainId(), intervalNanos, tally)
           : List.of();
     } catch (IOException e) {
       throw PerfLibrary.unwritable(e);

@@ -94,7 +94,7 @@ final class Shortfall {
       Frame place = placeOf(sample, callsOut);
       long share = (long) (scale * sample.nanos() * lacks.getOrDefault(place, 0L) / Math.max(1, offered.getOrDefault(place, 0L)));
       if (share > 0) {
-        added.add(new Sample(sample.thread(), sample.stack(), share));
+        added.add(sample.weighing(share));
       }
     }
   }

@@ -63,10 +63,12 @@ final class StackSamples {
     for (int i = 0; i < ids.length; i++) {
       ids[i] = busy.get(i).thread().getId();
     }
+    long from = System.nanoTime();
     ThreadInfo[] infos = jvm.getThreadInfo(ids, Sampler.MAX_DEPTH);
+    long to = System.nanoTime();
     for (int i = 0; i < ids.length; i++) {
       if (infos[i] != null && infos[i].getThreadState() == Thread.State.RUNNABLE) {
-        add(busy.get(i), infos[i].getStackTrace());
+        add(busy.get(i), infos[i].getStackTrace(), from, to);
       }
     }
   }
@@ -81,9 +83,10 @@ final class StackSamples {
         String description = virtual.toString();
         Busy carrier = carriers.remove(description.substring(description.lastIndexOf('@') + 1));
         if (carrier != null) {
+          long from = System.nanoTime();
           StackTraceElement[] stack = virtual.getStackTrace();
           if (!hasUnmounted(stack)) {
-            add(carrier, Arrays.copyOf(stack, Math.min(stack.length, Sampler.MAX_DEPTH)));
+            add(carrier, Arrays.copyOf(stack, Math.min(stack.length, Sampler.MAX_DEPTH)), from, System.nanoTime());
           }
         }
       }
@@ -94,13 +97,13 @@ final class StackSamples {
     return stack.length > 0 && stack[0].getClassName().equals("java.lang.VirtualThread");
   }
 
-  private void add(Busy busy, StackTraceElement[] stack) {
+  private void add(Busy busy, StackTraceElement[] stack, long from, long to) {
     long id = busy.thread().getId();
     if (stack.length == 0 || (stack[0].isNativeMethod() && !isOnCpu(id))) {
       return;
     }
     Long charged = chargedNanos.put(id, busy.cpuNanos());
-    samples.add(new Sample(id, Frame.of(stack), busy.cpuNanos() - (charged == null ? 0 : charged)));
+    samples.add(new Sample(id, Frame.of(stack), busy.cpuNanos() - (charged == null ? 0 : charged), from, to));
     frames += stack.length;
   }
 

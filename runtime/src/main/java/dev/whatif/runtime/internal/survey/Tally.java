@@ -4,6 +4,9 @@ import dev.whatif.profile.Mode;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
+import dev.whatif.runtime.internal.context.Context;
+import dev.whatif.runtime.internal.context.Contexts;
+import dev.whatif.runtime.internal.context.Origin;
 import dev.whatif.runtime.internal.program.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Charges stacks to their innermost frame in scope. Thread-safe, and bounded in memory. */
@@ -20,6 +24,7 @@ public final class Tally {
   static final int MAX_KEYS = 20_000;
   private static final int BUSIEST_PACKAGES = 5;
   private static final int COMMONEST_CALLERS = 3;
+  private static final int MAX_HAND_OVERS = 8;
   private static final String HOOKS = WhatifHooks.class.getName();
 
   /** Sees the whole stack of each sample, under the tally's lock. */
@@ -30,13 +35,15 @@ public final class Tally {
   private static final class Time {
     long cpuNanos;
     long waitNanos;
-    final Map<Target, Long> callers = new HashMap<>();
+    final Map<CallPath, Long> callers = new HashMap<>();
 
     List<Survey.Caller> commonestCallers() {
       List<Survey.Caller> all = new ArrayList<>();
-      callers.forEach((line, nanos) -> all.add(new Survey.Caller(line, nanos)));
+      callers.forEach((path, nanos) -> all.add(new Survey.Caller(path.calls(), path.submitters(), nanos)));
       all.sort(Comparator.comparingLong(caller -> -caller.nanos()));
-      return List.copyOf(all.subList(0, Math.min(COMMONEST_CALLERS, all.size())));
+      // Submitters are only sampled, so they would lose against the same calls without one.
+      return Stream.of(true, false).flatMap(own -> all.stream().filter(caller -> caller.submitters().isEmpty() == own)
+          .limit(COMMONEST_CALLERS)).toList();
     }
   }
 
@@ -54,6 +61,8 @@ public final class Tally {
   private final Map<String, Long> packageNanos = new HashMap<>();
   private final Callbacks callbacks = new Callbacks();
   private Observer observer = (stack, cpu, wait) -> {};
+  private @Nullable Contexts contexts;
+  private @Nullable ContextShares contextShares;
   private long cpuNanos;
   private int callerCount;
 
@@ -68,30 +77,68 @@ public final class Tally {
     this.observer = observer;
   }
 
-  /** Adds time on the CPU, unless whatif itself used it. */
-  public synchronized void addCpu(List<Frame> stack, long nanos) {
-    if (isOverhead(stack)) {
-      return;
+  /** Tells samples apart by their contexts from now on. With {@code inclusiveMethods}, it adds up those too. */
+  public synchronized void follow(Contexts followed, boolean inclusiveMethods) {
+    contexts = followed;
+    contextShares = new ContextShares(followed, inclusiveMethods);
+  }
+
+  /** A survey begins, which {@link #drain} ends. */
+  public synchronized void begin() {
+    if (contexts != null) {
+      contexts.beginSurvey();
     }
-    cpuNanos += nanos;
-    observer.add(stack, nanos, 0);
-    Time time = charge(stack, nanos);
-    if (time != null) {
-      time.cpuNanos += nanos;
+  }
+
+  synchronized boolean needsTimes() {
+    return contexts != null && contexts.hasTrails();
+  }
+
+  synchronized Context contextOf(Sample sample) {
+    return contexts == null || sample.to() == 0 ? Context.NONE : contexts.during(sample.thread(), sample.from(), sample.to());
+  }
+
+  public void addCpu(List<Frame> stack, long nanos) {
+    addCpu(stack, nanos, Context.NONE);
+  }
+
+  /** Adds time on the CPU, unless whatif itself used it or the program excluded it. */
+  synchronized void addCpu(List<Frame> stack, long nanos, Context context) {
+    if (!context.excluded && !isOverhead(stack)) {
+      cpuNanos += nanos;
+      add(stack, context, nanos, 0);
     }
   }
 
   /** Adds a wait for the outside world, with the stack as taken inside its hook. */
-  public synchronized void addWait(StackTraceElement[] stack, long nanos) {
+  public synchronized void addWait(StackTraceElement[] stack, long nanos, Context context) {
     List<Frame> frames = Frame.of(stack);
     int belowHooks = frames.size();
     while (belowHooks > 0 && !frames.get(belowHooks - 1).className().equals(HOOKS)) {
       belowHooks--;
     }
-    observer.add(frames.subList(belowHooks, frames.size()), 0, nanos);
-    Time time = charge(frames.subList(belowHooks, frames.size()), nanos);
+    add(frames.subList(belowHooks, frames.size()), context, 0, nanos);
+  }
+
+  private void add(List<Frame> stack, Context context, long cpu, long wait) {
+    observer.add(stack, cpu, wait);
+    List<Frame> own = new ArrayList<>();
+    Time time = charge(stack, own, cpu + wait);
+    List<Frame> submitters = new ArrayList<>();
+    Origin origin = context.origin;
+    for (int i = 0; origin != null && i < MAX_HAND_OVERS; i++, origin = origin.earlier()) {
+      Frame.of(origin.stack()).stream().filter(this::canBeTarget).forEach(submitters::add);
+    }
+    if (contextShares != null) {
+      contextShares.add(context, own, submitters, cpu, wait);
+    }
     if (time != null) {
-      time.waitNanos += nanos;
+      time.cpuNanos += cpu;
+      time.waitNanos += wait;
+      CallPath path = CallPath.of(own, submitters);
+      if (!path.isEmpty() && (time.callers.containsKey(path) || callerCount++ < MAX_KEYS)) {
+        time.callers.merge(path, cpu + wait, Long::sum);
+      }
     }
   }
 
@@ -116,20 +163,16 @@ public final class Tally {
     return false;
   }
 
-  private @Nullable Time charge(List<Frame> stack, long nanos) {
+  /** Returns the time of the stack's target, and lists its frames in scope. */
+  private @Nullable Time charge(List<Frame> stack, List<Frame> own, long nanos) {
     Target innermost = null;
-    Target caller = null;
     int callee = -1;
     for (int i = 0; i < stack.size(); i++) {
       Frame frame = stack.get(i);
       if (!canBeTarget(frame)) {
         continue;
       }
-      // Recursion does not tell who wanted the work done.
-      if (caller == null && innermost != null
-          && !(frame.method().equals(innermost.method()) && frame.className().equals(innermost.className()))) {
-        caller = new Target(frame.className(), frame.method(), Math.max(0, frame.line()));
-      }
+      own.add(frame);
       if (callee < 0) {
         innermost = targetOf(frame);
         factsOf(frame.className()).chargedWithoutLine |= frame.line() <= 0;
@@ -142,11 +185,7 @@ public final class Tally {
       chargePackage(stack, nanos);
       return null;
     }
-    Time time = shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
-    if (time != null && caller != null && (time.callers.containsKey(caller) || callerCount++ < MAX_KEYS)) {
-      time.callers.merge(caller, nanos, Long::sum);
-    }
-    return time;
+    return shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
   }
 
   private boolean canBeTarget(Frame frame) {
@@ -197,7 +236,11 @@ public final class Tally {
     shares.forEach((target, time) -> drained.add(
         new Survey.Share(target, time.cpuNanos, time.waitNanos, List.copyOf(callbacks.of(target)), time.commonestCallers())));
     drained.sort(Comparator.comparingLong(share -> -(share.cpuNanos() + share.waitNanos())));
-    Survey survey = new Survey(run, nanos, cpuNanos, List.copyOf(drained));
+    Survey survey =
+        new Survey(run, nanos, cpuNanos, List.copyOf(drained), contextShares == null ? List.of() : contextShares.drain());
+    if (contexts != null) {
+      contexts.endSurvey();
+    }
     shares.clear();
     cpuNanos = 0;
     callerCount = 0;

@@ -65,7 +65,7 @@ final class TimerSampler implements Sampler {
   }
 
   void addTo(Tally tally, Sample sample) {
-    loops.addTo(tally, sample.stack(), sample.nanos());
+    loops.addTo(tally, sample.stack(), sample.nanos(), tally.contextOf(sample));
   }
 
   @Override

@@ -163,7 +163,7 @@ final class JdkRules {
         return !isThread(className);
       }
     }
-    return className.equals("java/lang/Object") || className.equals(Hook.OWNER);
+    return className.equals("java/lang/Object") || className.equals(Hook.OWNER) || className.equals(Hook.CONTEXT_OWNER);
   }
 
   static boolean isThread(String className) {
@@ -171,7 +171,7 @@ final class JdkRules {
   }
 
   static boolean cover(String className) {
-    return RULES.containsKey(className);
+    return RULES.containsKey(className) || HandOverHooks.cover(className);
   }
 
   /** The call that starts this method, if it needs one. */

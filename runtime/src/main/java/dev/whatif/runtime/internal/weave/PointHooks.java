@@ -25,6 +25,7 @@ final class PointHooks {
   static final String BRIDGE = "dev/whatif/Bridge";
   static final String THROUGHPUT_POINT = "Ldev/whatif/ThroughputPoint;";
   static final String LATENCY_POINT = "Ldev/whatif/LatencyPoint;";
+  static final String IN_REGION = "Ldev/whatif/InRegion;";
 
   private final ClassNode owner;
 
@@ -41,13 +42,15 @@ final class PointHooks {
       method.visitVarInsn(parameter.getOpcode(Opcodes.ILOAD), local);
       local += parameter.getSize();
     }
-    method.visitMethodInsn(Opcodes.INVOKESTATIC, Hook.OWNER, method.name, method.desc, false);
+    // The bridge passes contexts and scopes as plain objects, and nothing else.
+    String hooks = method.desc.contains("Ljava/lang/Object;") ? Hook.CONTEXT_OWNER : Hook.OWNER;
+    method.visitMethodInsn(Opcodes.INVOKESTATIC, hooks, method.name, method.desc, false);
     method.visitInsn(Type.getReturnType(method.desc).getOpcode(Opcodes.IRETURN));
     method.maxStack = Math.max(local, 2);
   }
 
   void add(Request request, List<Edits> methods) {
-    if (request.point < 0) {
+    if (request.point < 0 || request.isOfContext()) {
       return;
     }
     if (request.spec.line() == 0) {

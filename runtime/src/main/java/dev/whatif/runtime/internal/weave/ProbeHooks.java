@@ -19,6 +19,10 @@ final class ProbeHooks {
 
   /** Probes a line, or the whole method for line 0. */
   void probe(int line, int id) {
+    probe(line, id, Hook.ENTER);
+  }
+
+  void probe(int line, int id, Hook enter) {
     BitSet inside = code.instructionsOf(line);
     for (int i = inside.nextSetBit(0); i >= 0; i = inside.nextSetBit(i + 1)) {
       // Where a subroutine returns to is unknown, and no handler can catch what super(...) throws.
@@ -32,13 +36,13 @@ final class ProbeHooks {
       return;
     }
     BitSet outside = code.allBut(inside);
-    edits.onCrossing(outside, true, inside, Hook.ENTER.call(id));
+    edits.onCrossing(outside, true, inside, enter.call(id));
     edits.onCrossing(inside, false, outside, Hook.EXIT.call(id));
     edits.onThrow(Hook.EXIT.call(id));
     for (Loop loop : Loop.longLivedIn(code)) {
       // A thread that came in before the probe was armed would otherwise never be seen.
       if (inside.get(loop.head()) && (line == 0 || (loop.isOneLine() && loop.runsUntilStopped()))) {
-        edits.before(loop.head(), Hook.ENTER.call(id));
+        edits.before(loop.head(), enter.call(id));
       }
     }
   }

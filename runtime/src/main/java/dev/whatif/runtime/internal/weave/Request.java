@@ -9,6 +9,7 @@ import dev.whatif.profile.Target;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,7 +22,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A SPEC from the options, what to do where it matches, and what the classes seen so far had to offer it. Thread-safe. */
 final class Request {
-  enum Role { VISIT, TIME_CALLS, OPEN, CLOSE, TARGET }
+  /** {@code CONTEXT} is a target that is not plain, and {@code CALLER} a method that one is limited to. */
+  enum Role { VISIT, TIME_CALLS, OPEN, CLOSE, TARGET, CONTEXT, CALLER }
 
   private static final int MAX_LISTED_METHODS = 12;
 
@@ -55,16 +57,30 @@ final class Request {
         requests.add(new Request(end, Role.CLOSE, point));
       }
     }
+    Set<String> callers = new HashSet<>();
     for (Spec spec : options.targets()) {
-      requests.add(new Request(spec, Role.TARGET, 0));
+      requests.add(new Request(spec, spec.isPlain() ? Role.TARGET : Role.CONTEXT, 0));
+      for (Spec caller : spec.within()) {
+        if (callers.add(caller.text())) {
+          requests.add(new Request(caller, Role.CALLER, 0));
+        }
+      }
     }
     return requests;
   }
 
+  boolean isOfContext() {
+    return role == Role.CONTEXT || role == Role.CALLER;
+  }
+
   /** Without the class file, a class is taken to come from the file whose name starts its own. */
   boolean names(Target target) {
-    if (role != Role.TARGET || spec.line() != target.line()) {
+    if ((role != Role.TARGET && role != Role.CONTEXT) || spec.line() != target.line()
+        || !spec.targetIn(target.className(), target.method()).equals(target)) {
       return false;
+    }
+    if (target.isRegion()) {
+      return true;
     }
     String className = target.className();
     if (spec.isFile()) {
@@ -139,7 +155,7 @@ final class Request {
 
   /** Why the SPEC has marked nothing so far, or null if it has. */
   synchronized @Nullable String problem(Collection<String> loadedClasses) {
-    if (matched) {
+    if (matched || spec.region() != null) {
       return null;
     }
     String start = spec + " matches nothing: ";

@@ -6,6 +6,7 @@ import dev.whatif.profile.Survey;
 import dev.whatif.profile.Survey.Share;
 import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
+import dev.whatif.runtime.internal.context.Context;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -55,7 +56,8 @@ class TallyTest {
     tally.addCpu(List.of(new Frame(HOOKS, "sync", 1), TOTAL), 100);
     tally.addCpu(List.of(new Frame(HOOKS, "sleep", 1), TOTAL), 3);
     tally.addWait(new StackTraceElement[] {
-        new StackTraceElement(HOOKS, "afterWait", null, 1), new StackTraceElement("shop.Cart", "total", null, 42)}, 8);
+        new StackTraceElement(HOOKS, "afterWait", null, 1), new StackTraceElement("shop.Cart", "total", null, 42)}, 8,
+        Context.NONE);
     assertThat(tally.drain("r", 1)).isEqualTo(new Survey("r", 1, 3, List.of(new Share(TOTAL_LINE, 3, 8))));
   }
 

@@ -1,0 +1,40 @@
+package dev.whatif.runtime.internal.context;
+
+import dev.whatif.profile.RegionSpec;
+import dev.whatif.profile.Target;
+import java.util.List;
+
+/** The contexts in which a target that is not plain counts. */
+public final class Gate {
+  public final Target target;
+
+  private final int probe;
+  private final long calls;
+  private final List<RegionSpec> regions;
+
+  Gate(Target target, int probe, long calls, List<RegionSpec> regions) {
+    this.target = target;
+    this.probe = probe;
+    this.calls = calls;
+    this.regions = regions;
+  }
+
+  public boolean admits(Context context) {
+    if ((context.calls & calls) != calls || context.excluded) {
+      return false;
+    }
+    RegionNode node = context.region;
+    if (node == null || regions.isEmpty()) {
+      return regions.isEmpty();
+    }
+    int answer = node.answered;
+    if (Math.abs(answer) != probe) {
+      answer = probe;
+      for (RegionSpec region : regions) {
+        answer = node.isWithin(region) ? answer : -probe;
+      }
+      node.answered = answer;
+    }
+    return answer > 0;
+  }
+}
