@@ -37,7 +37,6 @@ public final class Errands {
   private Errands() {}
 
   public static void main(String[] args) throws Exception {
-    System.in.read();
     ExecutorService pool = Executors.newSingleThreadExecutor();
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(1);
     pools(pool, timer);

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
-
 import dev.whatif.profile.Backend;
 import dev.whatif.profile.Mode;
 import dev.whatif.profile.Survey.Share;
+import dev.whatif.runtime.internal.context.Context;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -50,10 +50,10 @@ class SamplersTest {
   void sampleAtALoopsEndIsSharedWithWhatTheLoopMayHaveInlined() {
     Tally tally = new Tally(Loop.class.getName()::equals, Mode.METHOD);
     LoopBodies loops = new LoopBodies();
-    loops.addTo(tally, List.of(new Frame(Loop.class.getName(), "sum", Loop.lineBeforeLoop() + 1)), 1_200);
+    loops.addTo(tally, List.of(new Frame(Loop.class.getName(), "sum", Loop.lineBeforeLoop() + 1)), 1_200, Context.NONE);
     assertThat(tally.drain("r", 1).shares()).extracting(share -> share.target().method(), Share::cpuNanos)
         .containsExactly(tuple("sum", 900L), tuple("square", 300L));
-    loops.addTo(tally, List.of(new Frame(Loop.class.getName(), "sum", Loop.lineBeforeLoop())), 1_200);
+    loops.addTo(tally, List.of(new Frame(Loop.class.getName(), "sum", Loop.lineBeforeLoop())), 1_200, Context.NONE);
     assertThat(tally.drain("r", 1).shares()).extracting(Share::cpuNanos).containsExactly(1_200L);
   }
 
