@@ -72,11 +72,15 @@ public final class BatchStudy implements Study {
   }
 
   /** The sampled code itself or, if targets are named, those that hold it. No class is loaded yet to ask. */
-  private static List<Target> candidatesAt(Target sampled, List<Spec> named) {
+  private List<Target> candidatesAt(Target sampled, List<Spec> named) {
     if (named.isEmpty()) {
       return List.of(sampled);
     }
+    if (!sampled.isPlain()) {
+      return bench.weaver().isNamed(sampled) ? List.of(sampled) : List.of();
+    }
     return named.stream()
+        .filter(Spec::isPlain)
         .filter(spec -> spec.mayMatchClass(sampled.className()))
         .filter(spec -> spec.line() > 0 ? spec.line() == sampled.line() : spec.method().equals(sampled.method()))
         .map(spec -> new Target(sampled.className(), sampled.method(), spec.line()))

@@ -42,6 +42,7 @@ final class Shares {
       sampled.computeIfAbsent(target, first -> new Sum()).add(share);
       wholeMethods.computeIfAbsent(new Target(target.className(), target.method(), 0), first -> new Sum()).add(share);
     }
+    survey.contexts().forEach(share -> sampled.computeIfAbsent(share.target(), first -> new Sum()).add(share));
   }
 
   boolean hasSurveys() {
@@ -59,7 +60,7 @@ final class Shares {
   }
 
   Set<Target> callbacksOf(Target target) {
-    return Set.copyOf(sumOf(target).callbacks);
+    return Set.copyOf(sumOf(target.inclusive() ? target : target.plain()).callbacks);
   }
 
   double busyCores() {
@@ -71,10 +72,13 @@ final class Shares {
     List<Target> targets = new ArrayList<>(sampled.keySet());
     targets.removeIf(target -> of(target) < MIN_SHARE);
     targets.sort(Comparator.comparingDouble(this::of).reversed().thenComparing(Target::toString));
+    if (limit < Integer.MAX_VALUE) {
+      ContextChoice.thinOut(targets, limit, this::of);
+    }
     return targets.subList(0, Math.min(limit, targets.size()));
   }
 
   private Sum sumOf(Target target) {
-    return (target.isLine() ? sampled : wholeMethods).getOrDefault(target, nothing);
+    return (target.isLine() || !target.isPlain() ? sampled : wholeMethods).getOrDefault(target, nothing);
   }
 }

@@ -37,6 +37,7 @@ public final class Surveyor {
 
   public void start() {
     if (!surveying) {
+      tally.begin();
       sampler.start();
       waits.sampleInto(tally);
       surveying = true;

@@ -71,6 +71,8 @@ public final class JdkAccess {
   private static void defineHooks() throws IOException, IllegalAccessException {
     define("java/lang/WhatifListener.class");
     define("java/lang/WhatifHooks.class");
+    define("java/lang/WhatifContextListener.class");
+    define("java/lang/WhatifContext.class");
   }
 
   /** Defines a class of hooks that only some options need, unless an earlier session has. */

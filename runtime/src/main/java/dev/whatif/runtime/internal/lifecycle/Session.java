@@ -24,6 +24,7 @@ import dev.whatif.runtime.internal.survey.Sampler;
 import dev.whatif.runtime.internal.survey.Samplers;
 import dev.whatif.runtime.internal.survey.Tally;
 import dev.whatif.runtime.internal.threads.AgentThread;
+import dev.whatif.runtime.internal.threads.ContextListener;
 import dev.whatif.runtime.internal.threads.JvmMachine;
 import dev.whatif.runtime.internal.threads.Listener;
 import dev.whatif.runtime.internal.threads.SelfTest;
@@ -59,6 +60,7 @@ public final class Session {
   private final WaitSurvey waitSurvey;
   private final Listener listener;
   private final Weaver weaver;
+  private final ContextListener contexts;
   private final Thread conductor = new AgentThread("experiments", this::live);
   private final Thread exitHook = new AgentThread("exit", this::exit);
   private final Course course;
@@ -79,6 +81,7 @@ public final class Session {
     waitSurvey = new WaitSurvey(scope::contains);
     listener = new Listener(clock, points, waitSurvey, virtualThreads, this::fail);
     weaver = new Weaver(instrumentation, options, scope::contains, points::idOf);
+    contexts = new ContextListener(options, weaver.gates(), points, listener, this::fail);
   }
 
   /** Does what must precede the program's first class, and leaves the rest to the agent's thread. */
@@ -92,6 +95,7 @@ public final class Session {
     }
     weaver.install();
     WhatifHooks.listener = listener;
+    contexts.open();
     Runtime.getRuntime().addShutdownHook(exitHook);
     // With no memory left even the last message can fail, and the program's own handler might then end the JVM.
     conductor.setUncaughtExceptionHandler((thread, error) -> {});
@@ -166,6 +170,7 @@ public final class Session {
     try (Sampler sampler = Samplers.open(options.backend(), AgentThread::is, virtualThreads::recent)) {
       Journal journal = new Journal(writer, onlooker);
       Tally tally = new Tally(scope::contains, options.mode());
+      tally.follow(contexts.contexts(), options.inclusive() && options.targets().isEmpty());
       Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, tally);
       JvmMeters meters = new JvmMeters();
       Function<Options, Bench> benches =
@@ -190,6 +195,7 @@ public final class Session {
       if (failure.get() != null) {
         return;
       }
+      notes.addAll(0, contexts.contexts().problems());
       notes.addAll(0, weaver.problems());
       notes.addAll(onlooker.conclude());
       String whyNotPerf = Samplers.whyNotPerf(sampler);
@@ -223,6 +229,7 @@ public final class Session {
     WhatifHooks.listener = null;
     WhatifHooks.experimenting = null;
     WhatifHooks.armed = 0;
+    contexts.close();
     clock.idle();
   }
 

@@ -10,6 +10,7 @@ import dev.whatif.speedup.Signal;
 import dev.whatif.speedup.Signals;
 import dev.whatif.speedup.ThreadClock;
 import dev.whatif.speedup.Visits;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Listener implements WhatifListener {
   private enum Event {
-    SETTLE, MONITOR, SYNCHRONIZED, PARK, SLEEP, OBJECT_WAIT, IO, AFTER_WAIT, SIGNAL, ENTER, EXIT, VISIT, BEGIN, END, OPEN, CLOSE
+    SETTLE, MONITOR, SYNCHRONIZED, PARK, SLEEP, OBJECT_WAIT, IO, AFTER_WAIT, RESUMED, SIGNAL, ENTER, EXIT, VISIT, BEGIN, END, OPEN,
+    CLOSE
   }
 
   private static final int VISITS_TO_EARN_A_LANE = 4096;
@@ -95,6 +97,9 @@ public final class Listener implements WhatifListener {
     ThreadState thread = state();
     if (!thread.busy && thread.waitDepth > 0 && --thread.waitDepth == 0) {
       guarded(thread, Event.AFTER_WAIT, null, 0);
+      if (thread.context != null) {
+        guarded(thread, Event.RESUMED, null, 0);
+      }
     }
   }
 
@@ -211,7 +216,7 @@ public final class Listener implements WhatifListener {
   }
 
   /** An error here would keep the program from unparking a thread or releasing a lock, neither of which needs memory. */
-  private ThreadState state() {
+  ThreadState state() {
     try {
       return states.get();
     } catch (VirtualMachineError programsOwn) {
@@ -337,6 +342,7 @@ public final class Listener implements WhatifListener {
           virtualThreads.running(other);
         }
       }
+      case RESUMED -> Objects.requireNonNull(thread.context).resumed();
       case ENTER -> clock.visits().enter((int) value);
       case EXIT -> clock.visits().exit(value);
       default -> {
@@ -358,7 +364,7 @@ public final class Listener implements WhatifListener {
       return now;
     }
     if (event == Event.OPEN) {
-      thread.openSpan = point.openSpans().open(now);
+      thread.openSpan = point.openSpans().open(now, thread.openSpan);
       return now;
     }
     if (event == Event.VISIT) {

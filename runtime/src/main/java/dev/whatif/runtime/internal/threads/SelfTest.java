@@ -21,9 +21,13 @@ public final class SelfTest {
     for (String name : List.of("Ledger", "Visits", "ThreadClock", "Signal", "Trial", "Load")) {
       Class.forName(speedup + '.' + name, true, loader);
     }
-    for (Class<?> host : List.of(Listener.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class)) {
+    load(List.of(Listener.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class));
+  }
+
+  static void load(List<Class<?>> hosts) throws ClassNotFoundException {
+    for (Class<?> host : hosts) {
       for (Class<?> member : host.getNestMembers()) {
-        Class.forName(member.getName(), true, loader);
+        Class.forName(member.getName(), true, host.getClassLoader());
       }
     }
   }

@@ -38,6 +38,8 @@ final class ThreadState implements Supplier<@Nullable Signal> {
   int waitsSinceLook;
 
   OpenSpans.@Nullable Span openSpan;
+  /** Null until the thread meets a region, a followed call or a hand-over. */
+  @Nullable ThreadContext context;
 
   private final Signals signals;
   private long restingSince;

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.threads;
 
+import dev.whatif.runtime.internal.context.Context;
 import dev.whatif.runtime.internal.survey.Tally;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -16,7 +17,7 @@ public final class WaitSurvey {
   private static final int WAITS_PER_CHECK = 256;
 
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
-  private record Sample(StackTraceElement[] stack, long nanos) {}
+  private record Sample(StackTraceElement[] stack, long nanos, Context context) {}
 
   private final Predicate<String> scope;
   /** A hook may run under a class loader's lock, so it must not wait for the tally's, whose holder loads classes. */
@@ -33,7 +34,7 @@ public final class WaitSurvey {
     Tally ended = this.tally;
     this.tally = tally;
     for (Sample sample; ended != null && (sample = taken.poll()) != null;) {
-      ended.addWait(sample.stack(), sample.nanos());
+      ended.addWait(sample.stack(), sample.nanos(), sample.context());
     }
     samples.set(0);
   }
@@ -52,7 +53,7 @@ public final class WaitSurvey {
     StackTraceElement[] stack = new Throwable().getStackTrace();
     if (sampled) {
       samples.incrementAndGet();
-      taken.add(new Sample(stack, Math.max(nanos, quantum)));
+      taken.add(new Sample(stack, Math.max(nanos, quantum), thread.context == null ? Context.NONE : thread.context.current()));
     }
     boolean inScope = false;
     for (int i = stack.length - 1; i >= 0 && !inScope; i--) {

@@ -68,7 +68,8 @@ final class ClassScan {
       int item = reader.getItem(i);
       int tag = item == 0 ? 0 : bytes[item - 1];
       if (tag == UTF8) {
-        hasPointAnnotations |= isText(item, PointHooks.THROUGHPUT_POINT) || isText(item, PointHooks.LATENCY_POINT);
+        hasPointAnnotations |= isText(item, PointHooks.THROUGHPUT_POINT) || isText(item, PointHooks.LATENCY_POINT)
+            || isText(item, PointHooks.IN_REGION);
       } else if (tag == METHOD || tag == INTERFACE_METHOD) {
         String name = memberName(item);
         if (WaitHooks.mayWait(name) || (inScope && WaitHooks.isAtomicWrite(reader.readClass(item, buffer), name))) {

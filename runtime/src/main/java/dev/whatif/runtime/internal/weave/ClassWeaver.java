@@ -151,7 +151,8 @@ final class ClassWeaver {
         int index = methods.size();
         MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
         boolean wanted = scan.mayNeedHooks.get(index) || needsEveryMethod() || plan.concerns(name)
-            || JdkRules.first(internalName, name, descriptor) != null || JdkRules.runsSelectAction(internalName, name);
+            || JdkRules.first(internalName, name, descriptor) != null || JdkRules.runsSelectAction(internalName, name)
+            || HandOverHooks.concern(internalName, name);
         return wanted && !untouched.get(index) ? method : null;
       }
     };
@@ -180,6 +181,9 @@ final class ClassWeaver {
     Map<Edits, BitSet> namedLines = addRequested(type, bodies, hierarchy);
     WaitHooks waits = new WaitHooks(type, inScope, hierarchy);
     probes.clear();
+    if (needsEveryMethod() || !plan.inclusive().isEmpty()) {
+      probes.addAll(new ContextHooks(type, context, hierarchy).addTo(bodies, requests, plan));
+    }
     for (Edits body : bodies) {
       int index = Objects.requireNonNull(indexes.get(body));
       askedFor.set(index, body.changed() || namedLines.containsKey(body));
@@ -187,6 +191,7 @@ final class ClassWeaver {
         addProbes(body, hierarchy, namedLines.getOrDefault(body, new BitSet(0)), !withoutFoundProbes.get(index));
       }
       waits.addTo(body);
+      HandOverHooks.addTo(internalName, body);
       if (body.changed()) {
         body.apply();
         changed.set(index);

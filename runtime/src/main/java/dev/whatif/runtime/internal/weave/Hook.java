@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.weave;
 
+import dev.whatif.runtime.internal.boot.WhatifContext;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import java.util.List;
 import java.util.Map;
@@ -14,13 +15,13 @@ import org.objectweb.asm.tree.MethodInsnNode;
 
 /** The methods of {@link WhatifHooks}, in the order in which calls that fall on the same spot are made. */
 enum Hook {
-  READ_NANOS("readNanos", "(J)V", true),
-  READ_MILLIS("readMillis", "(J)V", true),
-  READ_INSTANT("readInstant", "(Ljava/time/Instant;)V", true),
-  RECORD("record", "(Ljava/lang/Object;JLjava/util/concurrent/TimeUnit;)V", true),
-  RECORD_DURATION("record", "(Ljava/lang/Object;Ljava/time/Duration;)V", true),
-  INCREMENT("increment", "(Ljava/lang/Object;D)V", true),
-  LEAVE_METER("leave", "()V", true),
+  READ_NANOS("readNanos", "(J)V", "WhatifMeterHooks"),
+  READ_MILLIS("readMillis", "(J)V", "WhatifMeterHooks"),
+  READ_INSTANT("readInstant", "(Ljava/time/Instant;)V", "WhatifMeterHooks"),
+  RECORD("record", "(Ljava/lang/Object;JLjava/util/concurrent/TimeUnit;)V", "WhatifMeterHooks"),
+  RECORD_DURATION("record", "(Ljava/lang/Object;Ljava/time/Duration;)V", "WhatifMeterHooks"),
+  INCREMENT("increment", "(Ljava/lang/Object;D)V", "WhatifMeterHooks"),
+  LEAVE_METER("leave", "()V", "WhatifMeterHooks"),
   MONITOR_ENTERED("monitorEntered", "()V"),
   SYNCHRONIZED_ENTERED("synchronizedEntered", "()V"),
   AFTER_WAIT("afterWait", "()V"),
@@ -30,10 +31,17 @@ enum Hook {
   END_CALL("endCall", "(I)V"),
   ABANDON_CALL("abandonCall", "()V"),
   RESUME("resume", "(I)V"),
+  EXIT_METHOD("exitMethod", "(I)V", "WhatifContext"),
+  END_STAGE("endStage", "(Ljava/lang/Object;Z)V", "WhatifContext"),
+  HAND_OVER("handOver", "(Ljava/lang/Object;Ljava/lang/Object;I)V", "WhatifContext"),
+  ENTER_ANNOTATED("enterAnnotated", "(Ljava/lang/String;)V", "WhatifContext"),
+  ANNOTATE("annotate", "(Ljava/lang/String;Ljava/lang/Object;)V", "WhatifContext"),
+  ENTER_CALL("enterCall", "(I)V", "WhatifContext"),
   SUSPEND("suspend", "(I)V"),
   OPEN("open", "(I)V"),
   BEGIN_CALL("beginCall", "()V"),
   ENTER("enter", "(I)V"),
+  ENTER_LIMITED("enterLimited", "(I)V", "WhatifContext"),
   SYNC("sync", "()V"),
   SIGNAL("signal", "(Ljava/lang/Object;)V"),
   BEFORE_PARK("beforePark", "(J)V"),
@@ -42,20 +50,21 @@ enum Hook {
   BEFORE_IO("beforeIo", "(Ljava/lang/Object;I)V");
 
   static final String OWNER = Type.getInternalName(WhatifHooks.class);
+  static final String CONTEXT_OWNER = Type.getInternalName(WhatifContext.class);
   /** The most that any call adds to the operand stack. */
   static final int STACK = 3;
 
   private final String method;
   private final String descriptor;
-  private final boolean ofMeter;
+  private final String owner;
 
   Hook(String method, String descriptor) {
-    this(method, descriptor, false);
+    this(method, descriptor, "WhatifHooks");
   }
 
-  /** A meter's hook is in {@code WhatifMeterHooks}. */
-  Hook(String method, String descriptor, boolean ofMeter) {
-    this.ofMeter = ofMeter;
+  /** A hook in another class of the same package. */
+  Hook(String method, String descriptor, String owner) {
+    this.owner = owner;
     this.method = method;
     this.descriptor = descriptor;
   }
@@ -85,7 +94,7 @@ enum Hook {
       for (AbstractInsnNode argument : arguments) {
         code.add(argument.clone(Map.of()));
       }
-      String owner = hook.ofMeter ? OWNER.replace("WhatifHooks", "WhatifMeterHooks") : OWNER;
+      String owner = OWNER.replace("WhatifHooks", hook.owner);
       code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, owner, hook.method, hook.descriptor));
     }
 

@@ -4,6 +4,7 @@ import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Spec;
 import dev.whatif.profile.Target;
+import dev.whatif.runtime.internal.context.Gates;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,7 +56,7 @@ public final class Weaver implements ClassFileTransformer {
       Instrumentation instrumentation, Options options, Predicate<String> scope, ToIntBiFunction<String, PointKind> pointIds) {
     this.instrumentation = instrumentation;
     List<Request> requests = new CopyOnWriteArrayList<>(Request.allOf(options, pointIds));
-    context = new ClassWeaver.Context(options, scope, pointIds, requests, new ProbeTable(), new Problems());
+    context = new ClassWeaver.Context(options, scope, pointIds, requests, new ProbeTable(options.targets()), new Problems());
   }
 
   /** Starts to transform classes as they load. */
@@ -206,6 +207,11 @@ public final class Weaver implements ClassFileTransformer {
   /** Whether {@code --target} names this target, judged by names alone, so also before its class has loaded. */
   public boolean isNamed(Target target) {
     return context.requests().stream().anyMatch(request -> request.names(target));
+  }
+
+  /** The contexts in which the probes of regions, inclusive methods and limited targets count. */
+  public Gates gates() {
+    return context.probes().gates;
   }
 
   /** The probes that are in the code now, in the order of their ids. */

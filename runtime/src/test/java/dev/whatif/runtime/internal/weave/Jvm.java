@@ -1,7 +1,8 @@
 package dev.whatif.runtime.internal.weave;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.whatif.runtime.internal.boot.WhatifContext;
+import dev.whatif.runtime.internal.boot.WhatifContextListener;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.boot.WhatifListener;
 import java.io.IOException;
@@ -38,7 +39,7 @@ final class Jvm {
   }
 
   static void writeHooks(Path root) throws IOException {
-    for (Class<?> type : List.of(WhatifHooks.class, WhatifListener.class)) {
+    for (Class<?> type : List.of(WhatifHooks.class, WhatifListener.class, WhatifContext.class, WhatifContextListener.class)) {
       write(root, type.getName(), WovenProgram.classFile(type.getName()));
     }
   }
