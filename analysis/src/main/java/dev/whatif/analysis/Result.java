@@ -20,4 +20,9 @@ public record Result(
   public boolean settled() {
     return progress >= 1;
   }
+
+  /** The same with these points. */
+  public Result withPoints(List<Point> others) {
+    return new Result(runs, experiments, notes, gcShare, others, hotspots, verifications, progress);
+  }
 }

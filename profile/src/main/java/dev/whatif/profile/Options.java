@@ -74,6 +74,11 @@ public final class Options {
     return of(AgentArgument.parse(argument == null ? "" : argument));
   }
 
+  /** The settings that were given. */
+  public List<Setting> settings() {
+    return settings;
+  }
+
   /** The settings that were given, in ASCII, for {@link #parseAgentArgument}. */
   public String toAgentArgument() {
     return AgentArgument.format(settings);
