@@ -7,7 +7,13 @@ package dev.whatif.speedup;
  * @param sharedDelay the greatest delay of any thread at that moment
  * @param replyAt when the outside world ended the waker's own wait, if it only passes that on; else {@link #NO_REPLY}
  * @param delaySinceReply how much the waker's delay has grown since then
+ * @param owedForReply the debt that the waker's own wait left it with
  */
-public record Signal(int key, long at, long delay, long sharedDelay, long replyAt, long delaySinceReply) {
+public record Signal(int key, long at, long delay, long sharedDelay, long replyAt, long delaySinceReply, long owedForReply) {
   public static final long NO_REPLY = Long.MIN_VALUE;
+
+  /** A signal that passes no debt on. */
+  public Signal(int key, long at, long delay, long sharedDelay, long replyAt, long delaySinceReply) {
+    this(key, at, delay, sharedDelay, replyAt, delaySinceReply, 0);
+  }
 }

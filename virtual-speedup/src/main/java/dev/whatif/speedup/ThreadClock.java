@@ -20,6 +20,7 @@ public final class ThreadClock {
 
   private long replyAt = Signal.NO_REPLY;
   private long delayAtReply;
+  private long owedForReply;
   private long outsideUntil;
   private long deferred;
   private long glancedAt;
@@ -91,7 +92,7 @@ public final class ThreadClock {
 
   /** The same for a thread that has just settled up, and may not be waking anybody. */
   public Signal notice(int key) {
-    return new Signal(key, ledger.now, ledger.delay, ledger.sharedDelay, replyAt, ledger.delay - delayAtReply);
+    return new Signal(key, ledger.now, ledger.delay, ledger.sharedDelay, replyAt, ledger.delay - delayAtReply, owedForReply);
   }
 
   /** A monitor was entered. Returns false if noting that is not enough, and {@link #enteredMonitor} must be called. */
@@ -155,6 +156,7 @@ public final class ThreadClock {
     long now = machine.nanoTime();
     long outside = signal.replyAt() > start ? signal.replyAt() - start : 0;
     if (outside > 0) {
+      owedForReply = signal.owedForReply();
       bookOutside(start, signal.replyAt());
       ledger.creditUpTo(signal.delay(), signal.delaySinceReply());
     } else {
@@ -183,6 +185,7 @@ public final class ThreadClock {
     long now = machine.nanoTime();
     long outside = Math.max(0, Math.min(timeout, now - start));
     long gained = shared.delayAt(now) - ledger.sharedDelay;
+    owedForReply = Long.MAX_VALUE;
     bookOutside(start, start + outside);
     long delayWhenDue = ledger.sharedDelay + (long) (gained * (outside / (double) Math.max(1, now - start)));
     creditWaitForCore(now, start + outside, delayWhenDue, TIMER_NANOS);
@@ -238,6 +241,9 @@ public final class ThreadClock {
     deferred = Math.max(0, ledger.debt());
     ledger.delay += deferred;
     if (relay) {
+      // An idle worker that is handed a request did not wait for it all along: only the I/O thread's wait led to it.
+      deferred = Math.min(deferred, owedForReply);
+      owedForReply = deferred;
       replyAt = outsideUntil;
       delayAtReply = ledger.delay;
     }

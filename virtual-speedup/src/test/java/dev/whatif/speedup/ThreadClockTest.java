@@ -110,6 +110,26 @@ class ThreadClockTest {
   }
 
   @Test
+  void anIdleWorkerOwesForARequestOnlyWhatTheIoThreadDid() {
+    ThreadClock busy = new ThreadClock(shared, null);
+    shared.set(trial, 0.5, 0);
+    worker.beginWait();
+    busy.visits().enter(PROBE);
+    machine.now += 40 * MILLI;
+    busy.visits().exit(machine.now);
+    other.beginWait();
+    busy.visits().enter(PROBE);
+    machine.now += 2 * MILLI;
+    busy.visits().exit(machine.now);
+    other.endedOutside(Long.MAX_VALUE);
+    other.defer(true);
+    worker.wokenBy(other.signal(0));
+    worker.defer(true);
+    worker.charge();
+    assertThat(machine.rested).isEqualTo(MILLI);
+  }
+
+  @Test
   void noPauseIsLongerThanTheBound() {
     shared.set(trial, 0.5, 0);
     visit(10_000 * MILLI);
