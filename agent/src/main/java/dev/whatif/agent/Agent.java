@@ -8,11 +8,12 @@ import java.net.URISyntaxException;
 import java.security.ProtectionDomain;
 import org.jspecify.annotations.Nullable;
 
-/** The entry points of {@code whatif-agent.jar}. Neither throws, since the JVM would abort or print a stack trace. */
+/** The entry points of {@code whatif-agent.jar}. Those that the JVM calls never throw, since it would abort. */
 public final class Agent {
   private static boolean started;
   /** In the JVM's one private loader: the hook classes and a native library can be loaded only once. */
   private static @Nullable Class<?> runtime;
+  private static volatile @Nullable Instrumentation jvm;
 
   private Agent() {}
 
@@ -37,15 +38,40 @@ public final class Agent {
     call("attach", argument, instrumentation);
   }
 
+  /**
+   * Does for code in this JVM what {@code whatif control} does, as in {@code control("set", "paused=true")}.
+   *
+   * @throws IllegalStateException with a message for the user, if the agent refuses
+   */
+  public static String control(String... words) {
+    Instrumentation instrumentation = jvm;
+    if (instrumentation == null) {
+      throw new IllegalStateException("whatif's agent is not loaded in this JVM.");
+    }
+    try {
+      return (String) runtime(instrumentation).getMethod("control", String[].class, Instrumentation.class)
+          .invoke(null, words, instrumentation);
+    } catch (IOException | URISyntaxException | ReflectiveOperationException e) {
+      throw new IllegalStateException(e.getCause() == null ? e.toString() : e.getCause().getMessage(), e);
+    }
+  }
+
   private static void call(String method, @Nullable String argument, Instrumentation instrumentation) {
     try {
-      if (runtime == null) {
-        runtime = loadRuntime(instrumentation);
-      }
-      runtime.getMethod(method, String.class, Instrumentation.class).invoke(null, argument, instrumentation);
+      runtime(instrumentation).getMethod(method, String.class, Instrumentation.class).invoke(null, argument, instrumentation);
     } catch (Throwable failure) {
       System.err.println("whatif: cannot start, so the program runs unprofiled: " + reason(failure).replaceAll("\\R", " "));
     }
+  }
+
+  /** The runtime's entry point, and with it the private loader, for a plug-in that carries the agent in its own jar. */
+  public static synchronized Class<?> runtime(Instrumentation instrumentation)
+      throws IOException, URISyntaxException, ReflectiveOperationException {
+    if (runtime == null) {
+      runtime = loadRuntime(instrumentation);
+      jvm = instrumentation;
+    }
+    return runtime;
   }
 
   private static Class<?> loadRuntime(Instrumentation instrumentation)

@@ -27,6 +27,10 @@ final class Findings {
     return analysis.result();
   }
 
+  boolean hasAnswer() {
+    return result().points().stream().anyMatch(point -> !point.opportunities().isEmpty());
+  }
+
   void print(List<Path> sourceFolders, FileDescriptor stream) throws IOException, InterruptedException {
     Writer out = Terminal.writer(stream);
     TextReport.write(result(), Sources.under(sourceFolders), Terminal.style(stream), out);

@@ -34,6 +34,9 @@ final class Syntax {
         .version("whatif " + Main.class.getPackage().getImplementationVersion())
         .addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Print the version.").build())
         .addSubcommand("run", launcher("run", "Run a Java program, experiment on it, and report."))
+        .addSubcommand("attach", attach())
+        .addSubcommand("status", onProcess("status", "Show a running agent's state, threads and ranking.").addOption(source()))
+        .addSubcommand("control", control())
         .addSubcommand("report", report)
         .addSubcommand("suggest",
             launcher("suggest", "Watch a Java program for 10 s, and suggest progress points.", SuggestCommand.OPTIONS::contains))
@@ -64,7 +67,36 @@ final class Syntax {
   }
 
   private static CommandSpec launcher(String name, String description) {
-    return launcher(name, description, option -> option != Option.VERIFY && option != Option.SUGGEST).addOption(source());
+    return launcher(name, description, Syntax::isOffered).addOption(source());
+  }
+
+  /** The others stand for commands. */
+  static boolean isOffered(Option option) {
+    return option != Option.VERIFY && option != Option.SUGGEST;
+  }
+
+  private static CommandSpec onProcess(String name, String description) {
+    return command(name, description).addPositional(PositionalParamSpec.builder().index("0").paramLabel("PID").arity("1")
+        .required(true).type(String.class).description("The JVM's process id, as jps lists it.").build());
+  }
+
+  static RunningJvm process(ParseResult command) {
+    return new RunningJvm(command.matchedPositionalValue(0, ""));
+  }
+
+  private static CommandSpec attach() {
+    CommandSpec command = onProcess("attach", "Experiment on a JVM that is already running, report, and take the probes out.");
+    command.usageMessage().customSynopsis("whatif attach PID [OPTION]...")
+        .footer("%nHere --max-slowdown is " + AttachCommand.BUDGET.replace("%", "%%") + " by default. Ctrl-C detaches.");
+    return withOptions(command, AttachCommand::takes).addOption(source());
+  }
+
+  private static CommandSpec control() {
+    CommandSpec command = onProcess("control", "Read a running agent's counters, or change its settings.");
+    command.usageMessage().customSynopsis("whatif control PID " + ControlCommand.USAGE)
+        .footer("%n'list' describes every NAME. An empty VALUE stands for the default.");
+    return command.addPositional(PositionalParamSpec.builder().index("1..*").arity("0..*").type(List.class)
+        .auxiliaryTypes(String.class).hidden(true).build());
   }
 
   private static CommandSpec launcher(String name, String description, Predicate<Option> offered) {
@@ -73,6 +105,11 @@ final class Syntax {
     command.usageMessage().customSynopsis("whatif " + name + " [OPTION]... -- COMMAND...")
         .footer("%nThe COMMAND is java, or a script or build tool that starts it. Options can also live in whatif.properties.",
             "A SPEC is com.acme.Cart#total, com.acme.Cart:42 or Cart.java:42.");
+    return withOptions(command, offered).addPositional(
+        PositionalParamSpec.builder().arity("0..*").type(List.class).auxiliaryTypes(String.class).hidden(true).build());
+  }
+
+  private static CommandSpec withOptions(CommandSpec command, Predicate<Option> offered) {
     for (Option option : Option.values()) {
       if (offered.test(option)) {
         String flag = "--" + option.key();
@@ -84,8 +121,7 @@ final class Syntax {
         command.addOption(builder.build());
       }
     }
-    return command.addPositional(
-        PositionalParamSpec.builder().arity("0..*").type(List.class).auxiliaryTypes(String.class).hidden(true).build());
+    return command;
   }
 
   private static OptionSpec source() {

@@ -3,43 +3,36 @@ package dev.whatif.runtime.internal.lifecycle;
 import dev.whatif.live.State;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Options;
+import dev.whatif.profile.Survey;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.Study;
 import dev.whatif.runtime.internal.experiment.Ticker;
+import dev.whatif.runtime.internal.points.Point;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** A session's state, and its studies: the first, and a new one after each pause or change of options. */
+/** A session's state, and its studies: the first, and a new one after each change of speedups or budget. */
 public final class Course {
+  private static final long MAX_POLL_NANOS = 50 * Ticker.MILLISECOND;
+  private static final long CHECK_MILLIS = 500;
+
   private final Ticker ticker;
   private final Thread conductor;
-  private final CountDownLatch started = new CountDownLatch(1);
   private volatile State state = State.STARTING;
-  private volatile Options options;
-  private volatile boolean paused;
+  private volatile Options wanted;
+  private volatile Options inForce;
   private volatile boolean steerable;
 
-  Course(Options options, boolean paused, Ticker ticker, Thread conductor) {
-    this.options = options;
-    this.paused = paused;
+  Course(Options options, Ticker ticker, Thread conductor) {
+    wanted = options;
+    inForce = options;
     this.ticker = ticker;
     this.conductor = conductor;
   }
 
   public State state() {
     return state;
-  }
-
-  /** The options in force. */
-  public Options options() {
-    return options;
-  }
-
-  /** Whether a pause has been asked for. The state follows within moments. */
-  public boolean paused() {
-    return paused;
   }
 
   /** Throws a {@link BadInputException} that says why, unless settings can change now. */
@@ -52,63 +45,127 @@ public final class Course {
     }
   }
 
-  /** Drops the experiment under way, and goes on with these. The options must call for the same hooks and scope as before. */
-  public void steer(Options next, boolean pause) {
-    checkSteerable();
-    options = next;
-    paused = pause;
+  /** Drops the experiment under way, and returns once these options are in force. They must call for the same hooks. */
+  @SuppressWarnings("ReferenceEquality")
+  public void steer(Options next) {
+    wanted = next;
     ticker.interrupt(conductor);
+    await(() -> inForce == next || state.isOver());
   }
 
-  /** Conducts studies until the run is over, and returns the notes of the longest. */
+  /** Conducts studies until the run is over, and returns the notes of the one that had most time. */
   List<String> conduct(
       Function<Options, Bench> benches, Function<Bench, Study> studies, BooleanSupplier failed, Runnable switchOff) {
     List<String> notes = List.of();
     long longest = -1;
-    while (true) {
-      ticker.proceed();
-      Bench bench = benches.apply(options);
+    boolean replaced = true;
+    while (replaced) {
+      Bench bench = benches.apply(wanted);
       Study study = studies.apply(bench);
       steerable = Studies.isReplaceable(study);
-      boolean pause = paused;
-      long start = ticker.now();
-      enter(pause ? State.PAUSED : State.ACTIVE);
-      boolean interrupted = false;
-      try {
-        if (pause) {
-          ticker.sleep(Long.MAX_VALUE / 2);
-        }
-        study.conduct();
-      } catch (Ticker.Stopped over) {
-        // Otherwise the program is ending, the time is up, or a hook has failed.
-        interrupted = ticker.isOnlyInterrupted();
-      }
+      long start = ticker.activeNanos();
+      replaced = conduct(study, bench);
       if (failed.getAsBoolean()) {
         return List.of();
       }
-      if (interrupted) {
-        bench.disarm();
-      } else {
+      if (!replaced) {
         switchOff.run();
       }
-      long lasted = ticker.now() - start;
-      List<String> latest = pause ? notes : study.conclude();
-      if (!pause && lasted > longest) {
-        longest = lasted;
+      List<String> latest = study.conclude();
+      if (ticker.activeNanos() - start > longest) {
+        longest = ticker.activeNanos() - start;
         notes = latest;
       }
-      if (!interrupted) {
-        return notes;
+    }
+    return notes;
+  }
+
+  /** Returns whether the study is to be replaced. It lives through pauses, and keeps what it has learnt. */
+  private boolean conduct(Study study, Bench bench) {
+    for (boolean resumed = false; true; resumed = true) {
+      ticker.proceed();
+      Options options = wanted;
+      if (!options.speedups().equals(bench.options().speedups())
+          || !options.maxSlowdown().equals(bench.options().maxSlowdown())) {
+        return true;
+      }
+      boolean paused = options.paused() && steerable;
+      state = paused ? State.PAUSED : State.ACTIVE;
+      inForce = options;
+      wake();
+      try {
+        if (paused) {
+          ticker.idle();
+        }
+        if (resumed && !options.surveyOnly()) {
+          awaitVisit(bench);
+        }
+        study.conduct();
+        return false;
+      } catch (Ticker.Stopped stopped) {
+        // Unless it was only interrupted, the program is ending, the time is up, or a hook has failed.
+        if (!ticker.isOnlyInterrupted()) {
+          return false;
+        }
+        bench.disarm();
+        cutSurveyShort(bench);
       }
     }
   }
 
-  void enter(State next) {
-    state = next;
-    started.countDown();
+  /** Like the experiment under way, it is dropped, unless surveys are all there is. */
+  private static void cutSurveyShort(Bench bench) {
+    if (bench.surveyor().isSurveying()) {
+      Survey survey = bench.surveyor().stop();
+      if (bench.options().surveyOnly()) {
+        bench.journal().accept(survey);
+      }
+    }
   }
 
-  void awaitStart() throws InterruptedException {
-    started.await();
+  /** A harness that resumes the agent may still have set-up to do. */
+  private void awaitVisit(Bench bench) throws Ticker.Stopped {
+    long before = visits(bench);
+    long start = ticker.now();
+    while (before > 0 && visits(bench) == before) {
+      ticker.sleep(Math.min(MAX_POLL_NANOS, Ticker.MILLISECOND + (ticker.now() - start) / 10));
+    }
+  }
+
+  private static long visits(Bench bench) {
+    return bench.points().marked().stream().mapToLong(Point::visits).sum();
+  }
+
+  void enter(State next) {
+    state = next;
+    wake();
+  }
+
+  /** Returns when the session is no longer starting. */
+  public void awaitStart() {
+    await(() -> state != State.STARTING);
+  }
+
+  public void awaitEnd() {
+    await(() -> state.isOver());
+  }
+
+  private synchronized void wake() {
+    notifyAll();
+  }
+
+  /** The caller may be one of the program's threads, and keeps its interrupt. */
+  private synchronized void await(BooleanSupplier condition) {
+    boolean interrupted = false;
+    while (!condition.getAsBoolean() && conductor.isAlive()) {
+      try {
+        wait(CHECK_MILLIS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

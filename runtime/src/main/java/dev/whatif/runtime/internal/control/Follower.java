@@ -1,0 +1,94 @@
+package dev.whatif.runtime.internal.control;
+
+import dev.whatif.analysis.Analysis;
+import dev.whatif.live.Variable;
+import dev.whatif.profile.Entry;
+import dev.whatif.profile.Experiment;
+import dev.whatif.runtime.internal.experiment.Bench;
+import dev.whatif.runtime.internal.lifecycle.Onlooker;
+import dev.whatif.runtime.internal.points.Point;
+import dev.whatif.runtime.internal.trace.Tracer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the sessions of one stay, and keeps their counters. A counter only rises, and reading it resets nothing. */
+final class Follower implements Onlooker {
+  final Tracer tracer = new Tracer();
+
+  private final boolean attached;
+  private final long[] totals = new long[Variable.values().length];
+  /** How much of each of the session's own counts is in the totals. */
+  private final Map<Object, Long> counted = new HashMap<>();
+  private @Nullable Bench bench;
+  private @Nullable OldFrames oldFrames;
+  private volatile String run = "";
+
+  Follower(boolean attached) {
+    this.attached = attached;
+  }
+
+  @Override
+  public void began(Bench next) {
+    synchronized (this) {
+      letGo();
+      bench = next;
+    }
+    run = next.run();
+    tracer.follow(next);
+    oldFrames = attached ? new OldFrames(next.options(), next.surveyor().tally()::isInScope) : null;
+  }
+
+  @Override
+  public void recorded(Entry entry, Analysis analysis) {
+    if (entry instanceof Experiment && count() == 1 && oldFrames != null) {
+      oldFrames.look();
+    }
+  }
+
+  private synchronized long count() {
+    return ++totals[Variable.EXPERIMENTS.ordinal()];
+  }
+
+  @Override
+  public List<String> conclude() {
+    return oldFrames == null ? List.of() : oldFrames.notes();
+  }
+
+  /** The id of the latest run in the profile. */
+  String run() {
+    return run;
+  }
+
+  synchronized long counter(Variable counter) {
+    catchUp();
+    return totals[counter.ordinal()];
+  }
+
+  /** Takes the last counts of the session, and forgets it. */
+  synchronized void letGo() {
+    catchUp();
+    counted.clear();
+    bench = null;
+    tracer.follow(null);
+  }
+
+  private void catchUp() {
+    if (bench != null) {
+      for (Point point : bench.points().all()) {
+        add(Variable.VISITS, point, point.visits());
+      }
+      add(Variable.DELAY_INSERTED, Variable.DELAY_INSERTED, bench.clock().delayAt(System.nanoTime()));
+      add(Variable.SAMPLES_DROPPED, Variable.SAMPLES_DROPPED, bench.surveyor().tally().dropped());
+    }
+  }
+
+  private void add(Variable counter, Object source, long count) {
+    long rise = count - counted.getOrDefault(source, 0L);
+    if (rise > 0) {
+      counted.put(source, count);
+      totals[counter.ordinal()] += rise;
+    }
+  }
+}
