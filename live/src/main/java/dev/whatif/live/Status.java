@@ -31,18 +31,18 @@ public record Status(long epochMillis, long owner, State state, String failure, 
     DataOutputStream out = new DataOutputStream(bytes);
     out.writeLong(epochMillis);
     out.writeLong(owner);
-    out.writeByte(state.ordinal());
+    out.writeUTF(state.name());
     for (String text : List.of(failure, profile, run, experiment)) {
       out.writeUTF(clip(text, MAX_TEXT));
     }
-    int roomForOne = 6 * MAX_NAME + 32;
+    int roomForOne = 6 * MAX_NAME + 64;
     int listed = 0;
     for (; listed < threads.size() && out.size() + roomForOne < limit; listed++) {
       ThreadStatus thread = threads.get(listed);
       out.writeBoolean(true);
       out.writeLong(thread.id());
       out.writeUTF(clip(thread.name(), MAX_NAME));
-      out.writeByte(thread.activity().ordinal());
+      out.writeUTF(thread.activity().name());
       out.writeUTF(clip(thread.detail(), MAX_NAME));
     }
     out.writeBoolean(false);
@@ -52,14 +52,14 @@ public record Status(long epochMillis, long owner, State state, String failure, 
 
   static Status decode(byte[] bytes) throws IOException {
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-    return new Status(in.readLong(), in.readLong(), State.values()[in.readByte()], in.readUTF(), in.readUTF(), in.readUTF(),
+    return new Status(in.readLong(), in.readLong(), State.valueOf(in.readUTF()), in.readUTF(), in.readUTF(), in.readUTF(),
         in.readUTF(), decodeThreads(in), in.readInt());
   }
 
   private static List<ThreadStatus> decodeThreads(DataInputStream in) throws IOException {
     List<ThreadStatus> threads = new ArrayList<>();
     while (in.readBoolean()) {
-      threads.add(new ThreadStatus(in.readLong(), in.readUTF(), ThreadStatus.Activity.values()[in.readByte()], in.readUTF()));
+      threads.add(new ThreadStatus(in.readLong(), in.readUTF(), ThreadStatus.Activity.valueOf(in.readUTF()), in.readUTF()));
     }
     return threads;
   }

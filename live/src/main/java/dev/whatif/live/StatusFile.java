@@ -68,7 +68,7 @@ public final class StatusFile implements Closeable {
       StatusFile file = new StatusFile(channel);
       for (Variable variable : Variable.values()) {
         if (variable.isCounter()) {
-          file.counters.allocate(variable.key(), variable.ordinal());
+          file.counters.allocate(variable.key());
         }
       }
       return file;
@@ -140,7 +140,11 @@ public final class StatusFile implements Closeable {
   }
 
   private int idOf(Variable counter) {
-    return counters.findByTypeIdAndRegistrationId(counter.ordinal(), CountersReader.DEFAULT_REGISTRATION_ID);
+    int id = 0;
+    while (!counters.getCounterLabel(id).equals(counter.key())) {
+      id++;
+    }
+    return id;
   }
 
   /** Tells the agent that the command which started it is still there. */

@@ -8,6 +8,7 @@ import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.lifecycle.Onlooker;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.runtime.internal.trace.Tracer;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ final class Follower implements Onlooker {
   final Tracer tracer = new Tracer();
 
   private final boolean attached;
-  private final long[] totals = new long[Variable.values().length];
+  private final Map<Variable, Long> totals = new EnumMap<>(Variable.class);
   /** How much of each of the session's own counts is in the totals. */
   private final Map<Object, Long> counted = new HashMap<>();
   private @Nullable Bench bench;
@@ -48,7 +49,7 @@ final class Follower implements Onlooker {
   }
 
   private synchronized long count() {
-    return ++totals[Variable.EXPERIMENTS.ordinal()];
+    return totals.merge(Variable.EXPERIMENTS, 1L, Long::sum);
   }
 
   @Override
@@ -63,7 +64,7 @@ final class Follower implements Onlooker {
 
   synchronized long counter(Variable counter) {
     catchUp();
-    return totals[counter.ordinal()];
+    return totals.getOrDefault(counter, 0L);
   }
 
   /** Takes the last counts of the session, and forgets it. */
@@ -88,7 +89,7 @@ final class Follower implements Onlooker {
     long rise = count - counted.getOrDefault(source, 0L);
     if (rise > 0) {
       counted.put(source, count);
-      totals[counter.ordinal()] += rise;
+      totals.merge(counter, rise, Long::sum);
     }
   }
 }

@@ -41,15 +41,17 @@ public final class Course {
       throw new BadInputException("The agent is " + state.word() + ", so its settings cannot change.");
     }
     if (!steerable) {
-      throw new BadInputException("The settings of this kind of run cannot change while it lasts.");
+      throw new BadInputException("The settings of a batch job, a group of JVMs or a cluster cannot change while it runs.");
     }
   }
 
   /** Drops the experiment under way, and returns once these options are in force. They must call for the same hooks. */
   @SuppressWarnings("ReferenceEquality")
   public void steer(Options next) {
-    wanted = next;
-    ticker.interrupt(conductor);
+    synchronized (this) {
+      wanted = next;
+      ticker.interrupt(conductor);
+    }
     await(() -> inForce == next || state.isOver());
   }
 
@@ -62,8 +64,8 @@ public final class Course {
     while (replaced) {
       Bench bench = benches.apply(wanted);
       Study study = studies.apply(bench);
-      steerable = Studies.isReplaceable(study);
-      long start = ticker.activeNanos();
+      steerable = Studies.isReplaceable(study) && !bench.clock().isInGroup();
+      long start = ticker.now();
       replaced = conduct(study, bench);
       if (failed.getAsBoolean()) {
         return List.of();
@@ -72,8 +74,8 @@ public final class Course {
         switchOff.run();
       }
       List<String> latest = study.conclude();
-      if (ticker.activeNanos() - start > longest) {
-        longest = ticker.activeNanos() - start;
+      if (ticker.now() - start > longest) {
+        longest = ticker.now() - start;
         notes = latest;
       }
     }
@@ -81,10 +83,10 @@ public final class Course {
   }
 
   /** Returns whether the study is to be replaced. It lives through pauses, and keeps what it has learnt. */
+  @SuppressWarnings("ReferenceEquality")
   private boolean conduct(Study study, Bench bench) {
     for (boolean resumed = false; true; resumed = true) {
-      ticker.proceed();
-      Options options = wanted;
+      Options options = proceed();
       if (!options.speedups().equals(bench.options().speedups())
           || !options.maxSlowdown().equals(bench.options().maxSlowdown())) {
         return true;
@@ -95,7 +97,7 @@ public final class Course {
       wake();
       try {
         if (paused) {
-          ticker.idle();
+          ticker.sleep(Long.MAX_VALUE / 2);
         }
         if (resumed && !options.surveyOnly()) {
           awaitVisit(bench);
@@ -108,9 +110,18 @@ public final class Course {
           return false;
         }
         bench.disarm();
+        if (wanted == options) {
+          // It was not the user who interrupted, but another JVM that wants company.
+          return true;
+        }
         cutSurveyShort(bench);
       }
     }
+  }
+
+  private synchronized Options proceed() {
+    ticker.proceed();
+    return wanted;
   }
 
   /** Like the experiment under way, it is dropped, unless surveys are all there is. */
