@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /** Each return from this method is one unit of progress. A call that throws is not. */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME) // The JVM shows no others to an agent that attaches later.
 @Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
 public @interface ThroughputPoint {
   /** The point's name; by default the method's, as in {@code com.acme.Cart#total}. */

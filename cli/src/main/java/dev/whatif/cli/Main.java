@@ -50,6 +50,9 @@ public final class Main {
       case "run" -> RunCommand.run(command);
       case "verify" -> RunCommand.verify(command);
       case "suggest" -> SuggestCommand.run(command);
+      case "attach" -> AttachCommand.run(command);
+      case "control" -> ControlCommand.run(command);
+      case "status" -> StatusCommand.run(command);
       case "report" -> ReportCommand.report(command);
       case "diff" -> ReportCommand.diff(command);
       default -> Demo.run();

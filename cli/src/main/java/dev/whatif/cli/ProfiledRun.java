@@ -1,27 +1,13 @@
 package dev.whatif.cli;
 
-import static dev.whatif.profile.BadInputException.quote;
-
-import dev.whatif.profile.BadInputException;
-import dev.whatif.profile.Entry;
-import dev.whatif.profile.Experiment;
-import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
 import dev.whatif.profile.Options;
-import dev.whatif.profile.ProfileReader;
-import dev.whatif.profile.ProfileWriter;
-import dev.whatif.profile.RunEnd;
-import dev.whatif.profile.RunStart;
-import java.io.EOFException;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +21,7 @@ final class ProfiledRun {
   private final JavaCommand java;
   private final Path agent;
   private final String agentArgument;
-  private final ProfileReader profile;
-  private final Findings findings = new Findings();
-  private final Set<String> ownRuns = new HashSet<>();
-  private long experiments;
-  private boolean agentFinished;
-  private boolean unreadable;
+  private final FollowedProfile profile;
   private @Nullable Roster roster;
 
   /** Checks all that can be checked before the program starts. */
@@ -51,31 +32,10 @@ final class ProfiledRun {
     if (!Files.isRegularFile(jar)) {
       throw new IOException("The agent is missing: whatif needs " + jar + ".");
     }
-    profile = new ProfileReader(options.output());
-    prepareProfile();
-    List<Setting> forAgent = new ArrayList<>(settings);
-    forAgent.removeIf(setting -> setting.option() == Option.OUTPUT || setting.option() == Option.SEED);
-    forAgent.add(new Setting(Option.OUTPUT, scratch.plainPathTo(options.output(), "output.jsonl").toString()));
-    // The seed also tells this run's entries from those of another that shares the file.
-    forAgent.add(new Setting(Option.SEED, Long.toString(options.seed())));
-    agentArgument = Options.of(forAgent).toAgentArgument();
+    profile = new FollowedProfile(options);
+    agentArgument = profile.agentArgument(scratch);
     // A daemon can keep an inherited path for days, and no JVM starts if its agent is gone. So such a link is never removed.
     agent = (java.isJava() ? scratch : new Scratch()).plainPathTo(jar, "whatif-agent.jar");
-  }
-
-  private void prepareProfile() {
-    Path file = options.output();
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new BadInputException("Cannot write the profile: " + quote(file) + " is not a regular file.");
-    }
-    try {
-      ProfileWriter.open(file).close();
-      profile.readNew(findings::add);
-    } catch (IOException e) {
-      throw new BadInputException("Cannot write the profile: " + e.getMessage());
-    } catch (BadInputException e) {
-      throw new BadInputException(e.getMessage() + " It was left as it is; name another file with -o.");
-    }
   }
 
   /** Returns the program's exit status, or 0 if whatif stopped it. */
@@ -93,15 +53,15 @@ final class ProfiledRun {
           Terminal.status("");
         }
       }
-      follow();
+      profile.follow();
       if (status != 0 && run < options.runs() && !launcher.wasSignalled()) {
         Terminal.say("Run " + run + " of " + options.runs() + " ended with exit status " + status + ", so no more were started.");
       }
-      if (status != 0 || ownRuns.isEmpty() || launcher.wasSignalled() || (options.untilSettled() && isSettled())) {
+      if (status != 0 || !profile.hasOwnRun() || launcher.wasSignalled() || (options.untilSettled() && isSettled())) {
         break;
       }
     }
-    if (ownRuns.isEmpty() && !unreadable) {
+    if (!profile.hasOwnRun() && !profile.isUnreadable()) {
       Terminal.say("The agent wrote nothing: " + whyNothing(status));
     }
     return status;
@@ -117,14 +77,14 @@ final class ProfiledRun {
     long start = System.nanoTime();
     while (true) {
       if (live) {
-        Terminal.status("whatif: " + label + experiments + " experiments" + (experiments == 0 ? "" : findings.standing()));
+        Terminal.status("whatif: " + label + profile.standing());
       }
       if (child.endsWithin(Math.min(tick, limit - (System.nanoTime() - start)))) {
         return child.exitStatus();
       }
-      follow();
+      profile.follow();
       // Under a script, the agent that finished may have been that of a short step before the program.
-      if (System.nanoTime() - start >= limit || (stopsWithAgent && agentFinished && (java.isJava() || isSettled()))) {
+      if (System.nanoTime() - start >= limit || (stopsWithAgent && profile.agentFinished() && (java.isJava() || isSettled()))) {
         child.stop();
         return 0;
       }
@@ -148,29 +108,7 @@ final class ProfiledRun {
   }
 
   private boolean isSettled() {
-    return findings.result().settled();
-  }
-
-  /** Trouble with the profile is no reason to end the program, or to hide its exit status. */
-  private void follow() {
-    try {
-      if (!unreadable) {
-        profile.readNew(this::add);
-      }
-    } catch (IOException | BadInputException e) {
-      unreadable = true;
-      Terminal.say("Cannot read the rest of the profile: " + (e instanceof EOFException ? "it has shrunk." : e.getMessage()));
-    }
-  }
-
-  private void add(Entry entry) {
-    findings.add(entry);
-    if (entry instanceof RunStart start && start.seed() == options.seed()) {
-      ownRuns.add(start.run());
-    } else if (ownRuns.contains(entry.run())) {
-      experiments += entry instanceof Experiment ? 1 : 0;
-      agentFinished |= entry instanceof RunEnd;
-    }
+    return findings().result().settled();
   }
 
   private String whyNothing(int status) {
@@ -189,12 +127,12 @@ final class ProfiledRun {
 
   /** Whether the agent wrote anything. */
   boolean hasFindings() {
-    return !ownRuns.isEmpty();
+    return profile.hasOwnRun();
   }
 
   /** What the whole profile says, earlier runs included. */
   Findings findings() {
-    return findings;
+    return profile.findings();
   }
 
   Path file() {

@@ -17,6 +17,8 @@ public enum Option {
   DURATION("TIME", false, "Stop after this long, as in 500ms, 30s, 5m or 1h."),
   UNTIL_SETTLED("", false, "Stop as soon as the ranking is sure."),
   MAX_SLOWDOWN("PERCENT", false, "The most that experiments may cost the program on average, as in 5%."),
+  SURVEY_ONLY("", false, "Take an ordinary profile, with no experiments and no delays."),
+  PAUSED("", false, "Neither sample nor experiment until this is set to false with whatif control."),
   RUNS("N", false, "Profile a batch job end to end, by running it N times."),
   GROUP("NAME", false, "Profile this JVM together with the others on this host that have the same NAME."),
   SEED("N", false, "Fix the random choices."),

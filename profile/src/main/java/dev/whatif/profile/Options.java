@@ -38,6 +38,8 @@ public final class Options {
   private long seed = new SplittableRandom().nextLong(1L << 53);
   private int runs;
   private boolean untilSettled;
+  private boolean surveyOnly;
+  private boolean paused;
   private OptionalDouble maxSlowdown = OptionalDouble.empty();
   private boolean verify;
   private boolean suggest;
@@ -84,6 +86,21 @@ public final class Options {
     return AgentArgument.format(settings);
   }
 
+  /** These options and this seed, but with each option of the changes replaced. An empty value stands for the default. */
+  public Options with(List<Setting> changes) {
+    List<Setting> next = new ArrayList<>(settings);
+    next.removeIf(setting -> setting.option() == Option.SEED);
+    next.add(new Setting(Option.SEED, Long.toString(seed)));
+    changes.forEach(change -> next.removeIf(setting -> setting.option() == change.option()));
+    changes.stream().filter(change -> !change.value().isEmpty()).forEach(next::add);
+    return of(next);
+  }
+
+  /** The option's values as they were typed. */
+  public List<String> valuesOf(Option option) {
+    return settings.stream().filter(setting -> setting.option() == option).map(Setting::value).toList();
+  }
+
   private void set(Option option, String value) {
     if (value.startsWith(MeterSpec.PREFIX) && (option == Option.PROGRESS || option == Option.LATENCY)) {
       meters.add(MeterSpec.parse(value, option == Option.LATENCY ? PointKind.LATENCY : PointKind.THROUGHPUT));
@@ -104,6 +121,8 @@ public final class Options {
       case DURATION -> duration = OptionValues.duration(value);
       case UNTIL_SETTLED -> untilSettled = OptionValues.flag(value);
       case MAX_SLOWDOWN -> maxSlowdown = OptionalDouble.of(OptionValues.slowdown(value));
+      case SURVEY_ONLY -> surveyOnly = OptionValues.flag(value);
+      case PAUSED -> paused = OptionValues.flag(value);
       case RUNS -> runs = OptionValues.runs(value);
       case GROUP -> {
         meet = value.startsWith(LaunchFolder.PREFIX) ? value.substring(1) : "";
@@ -128,6 +147,12 @@ public final class Options {
     }
     if (runs > 0 && duration != null) {
       throw new BadInputException("--runs times whole runs, so --duration cannot cut them short. Give one of the two.");
+    }
+    if (surveyOnly && (verify || untilSettled)) {
+      throw new BadInputException((verify ? "verify" : "--until-settled") + " needs experiments, and --survey-only runs none.");
+    }
+    if (paused && (runs > 0 || suggest || !group.isEmpty())) {
+      throw new BadInputException("--paused cannot be used with " + (suggest ? "suggest." : runs > 0 ? "--runs." : "--group."));
     }
     if (speedups.isEmpty() && (verify || untilSettled)) {
       throw new BadInputException((verify ? "verify" : "--until-settled") + " needs a speedup above 0 in --speedups.");
@@ -190,7 +215,7 @@ public final class Options {
   }
 
   public boolean mayHaveCompany() {
-    return !group.isEmpty() || !meet.isEmpty();
+    return !surveyOnly && (!group.isEmpty() || !meet.isEmpty());
   }
 
   public Mode mode() {
@@ -222,6 +247,14 @@ public final class Options {
   /** 0 unless this is a batch job. To the agent, more means that its JVM is one run of the job. */
   public int runs() {
     return runs;
+  }
+
+  public boolean surveyOnly() {
+    return surveyOnly;
+  }
+
+  public boolean paused() {
+    return paused;
   }
 
   public boolean untilSettled() {

@@ -6,6 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The greatest delay of any thread, which never falls. One thread sets the speedup; any thread reads and raises the delay. */
 public final class SharedClock {
+  /** Hears of each new window, on the thread that sets it. */
+  public interface Observer {
+    /** The trial is null when experiments stop. */
+    void paceChanged(@Nullable Trial trial, double speedup, double slowdown, long delay);
+  }
+
   private static final int CALIBRATION_READS = 64;
 
   final Machine machine;
@@ -17,6 +23,7 @@ public final class SharedClock {
   private volatile Load load = Load.SPARE;
   private volatile long clockCost = Long.MAX_VALUE;
   private long trialStartDelay;
+  private @Nullable Observer observer;
 
   public SharedClock(Machine machine) {
     this.machine = machine;
@@ -70,6 +77,10 @@ public final class SharedClock {
 
   public boolean isInGroup() {
     return group != null;
+  }
+
+  public void showTo(Observer observer) {
+    this.observer = observer;
   }
 
   public void setLoad(Load load) {
@@ -146,6 +157,9 @@ public final class SharedClock {
       ownPace = next;
     } else {
       joined.publish(next);
+    }
+    if (observer != null) {
+      observer.paceChanged(trial, speedup, slowdown, delay);
     }
   }
 

@@ -23,6 +23,7 @@ public final class ThreadClock {
   private long owedForReply;
   private long outsideUntil;
   private long deferred;
+  private boolean pausing;
   private long glancedAt;
 
   /**
@@ -209,7 +210,9 @@ public final class ThreadClock {
       long start = ledger.now;
       // Each rest ends in a wait for a core if those are scarce, so one must do, for the debt to come too.
       long asked = Math.min((long) (ledger.debt() / (crowded ? 1 - ledger.meanRate() : 1)), deadline - start);
+      pausing = true;
       machine.rest(asked, signals != null);
+      pausing = false;
       Signal signal = signals == null ? null : signals.get();
       if (signal != null) {
         // In virtual time the signal came before the timeout.
@@ -267,6 +270,16 @@ public final class ThreadClock {
     return ledger.inTarget;
   }
 
+  /** Whether the thread is in the target of the trial under way. Any thread may ask, and may get a stale answer. */
+  public boolean isInCurrentTarget() {
+    return ledger.inTarget && ledger.pace.trial == shared.pace().trial;
+  }
+
+  /** Whether the thread is paying a debt. The same holds. */
+  public boolean isPausing() {
+    return pausing;
+  }
+
   private void payOnCore() {
     if (ledger.debt() <= Ledger.SLACK_NANOS) {
       return;
@@ -275,12 +288,14 @@ public final class ThreadClock {
     ledger.timing = false;
     ledger.hide();
     long deadline = ledger.now + MAX_PAUSE_NANOS;
+    pausing = true;
     while (owes(deadline)) {
       long start = ledger.now;
       machine.spin(Math.min(ledger.debt(), deadline - start));
       long offCore = ledger.update();
       ledger.delay += ledger.now - start - offCore;
     }
+    pausing = false;
     ledger.timing = timing && ledger.inTarget;
     ledger.show();
   }

@@ -38,6 +38,10 @@ public final class Trial {
     this.visitNanos = visitNanos;
   }
 
+  public int probe() {
+    return probe;
+  }
+
   /** Another trial of the same target, which starts from what this one has learnt. */
   public Trial again() {
     Trial next = new Trial(probe);
@@ -83,7 +87,7 @@ public final class Trial {
     visits.add(count);
   }
 
-  boolean isPlacebo() {
+  public boolean isPlacebo() {
     return probe == PLACEBO;
   }
 

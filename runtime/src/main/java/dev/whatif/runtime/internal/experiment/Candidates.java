@@ -135,8 +135,9 @@ final class Candidates {
       return List.of();
     }
     return List.of("Not tried, since the probe never fired: " + String.join(", ", missed) + (isNamedRun()
-        ? ". That code did not run while the experiments did."
-        : ". That code no longer ran, or it runs in a call that began before the probe went in; --target reaches that."));
+        ? ". That code did not run while the experiments did, or only in a call that began before the probe went in."
+        : ". That code no longer ran, or it runs in a call that began before the probe went in; --target reaches that"
+            + " if it is given when the program starts."));
   }
 
   private boolean isNamedRun() {

@@ -42,13 +42,13 @@ public final class LiveStudy implements Study {
   private final Planner planner;
   private final Candidates candidates;
   private final Random random;
-  private final Budget budget;
   private final List<String> problems = new ArrayList<>();
 
+  private Budget budget;
+  private boolean warm;
   private double rateWithoutProbes;
   private long nextSurveyAt;
   private long nextBatchAt;
-  private int experiments;
   private int placeboStretch;
 
   public LiveStudy(Bench bench) {
@@ -59,7 +59,7 @@ public final class LiveStudy implements Study {
     this.bench = bench;
     this.turns = turns;
     ticker = bench.ticker();
-    budget = new Budget(bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY), ticker.now());
+    budget = newBudget();
     traffic = new Traffic(bench.points(), ticker);
     gauge = new LoadGauge(bench);
     windows = new Windows(bench, traffic, gauge);
@@ -72,8 +72,14 @@ public final class LiveStudy implements Study {
   public void conduct() throws Ticker.Stopped {
     turns.holdOthers();
     awaitTraffic();
-    bench.weaver().hookLoadedClasses();
-    rateWithoutProbes = warmUp(true);
+    if (warm) {
+      // After a pause the study goes on where it was, but the pause has saved nothing up.
+      budget = newBudget();
+    } else {
+      bench.weaver().hookLoadedClasses();
+      rateWithoutProbes = warmUp(true);
+      warm = true;
+    }
     while (!(bench.options().untilSettled() && turns.allSettled(bench.analysis().result().settled()))) {
       awaitTraffic();
       surveyNowAndThen();
@@ -97,6 +103,10 @@ public final class LiveStudy implements Study {
     }
   }
 
+  private Budget newBudget() {
+    return new Budget(bench.options().maxSlowdown().orElse(Double.POSITIVE_INFINITY), ticker.now());
+  }
+
   private long unsettled() {
     return candidates.offered().stream().filter(candidate -> !planner.isSettled(candidate.probe.target())).count();
   }
@@ -107,7 +117,7 @@ public final class LiveStudy implements Study {
     endSurvey();
     problems.addAll(Problems.ofPoints(bench));
     problems.addAll(candidates.problems());
-    if (experiments == 0 && !othersExperimented && problems.isEmpty() && traffic.look() > 0) {
+    if (bench.analysis().result().experiments() == 0 && !othersExperimented && problems.isEmpty() && traffic.look() > 0) {
       problems.add(String.format(Locale.ROOT, "The run was too short: it ended after %.1f s and %d visits to its progress points,"
           + " before warm-up and one experiment were over. Run it for longer, or time a batch job with --runs.",
           ticker.now() / (double) Ticker.SECOND, traffic.look()));
@@ -236,7 +246,6 @@ public final class LiveStudy implements Study {
       candidate.adaptTo(measured);
     }
     if (measured.stream().anyMatch(window -> window.isBaseline() && !window.readings().isEmpty()) && turns.wasSound()) {
-      experiments++;
       bench.journal().accept(candidate == null
           ? new Experiment(bench.run(), null, null, start, measured)
           : new Experiment(bench.run(), candidate.probe.target(), candidate.probe.sourceFile(), start, measured));

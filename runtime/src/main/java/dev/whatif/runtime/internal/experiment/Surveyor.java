@@ -31,7 +31,7 @@ public final class Surveyor {
     return tally;
   }
 
-  boolean isSurveying() {
+  public boolean isSurveying() {
     return surveying;
   }
 

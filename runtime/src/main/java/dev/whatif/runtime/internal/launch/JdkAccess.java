@@ -30,8 +30,8 @@ public final class JdkAccess {
         Map.of("jdk.internal.misc", own, "jdk.internal.module", own, "jdk.internal.platform", own),
         Map.of("java.lang", own, "java.net", own, "sun.nio.ch", own), Set.of(), Map.of());
     loadManagementModule();
-    instrumentation.redefineModule(ManagementFactory.class.getModule(), Set.of(), Map.of("sun.management", own), Map.of(),
-        Set.of(), Map.of());
+    instrumentation.redefineModule(ManagementFactory.class.getModule(), Set.of(), Map.of("sun.management", own),
+        Map.of("java.lang.management", own), Set.of(), Map.of());
     instrumentation.redefineModule(HotSpotDiagnosticMXBean.class.getModule(), Set.of(), Map.of(),
         Map.of("com.sun.management.internal", own), Set.of(), Map.of());
     enableNativeAccess();

@@ -70,12 +70,12 @@ public final class Session {
   private final PrintStream errors = System.err;
   private @Nullable Company company;
 
-  public Session(Options options, boolean paused, Instrumentation instrumentation, Onlooker onlooker) {
+  public Session(Options options, Instrumentation instrumentation, Onlooker onlooker) {
     this.options = options;
     this.onlooker = onlooker;
     this.instrumentation = instrumentation;
     ticker = new Ticker(options.duration().map(Duration::toNanos).orElse(Long.MAX_VALUE));
-    course = new Course(options, paused, ticker, conductor);
+    course = new Course(options, ticker, conductor);
     program = options.main().isPresent() ? Program.detect().withMain(options.main().get()) : Program.detect();
     scope = Scope.of(program, options.scope(), options.exclude());
     waitSurvey = new WaitSurvey(scope::contains);
@@ -85,7 +85,7 @@ public final class Session {
   }
 
   /** Does what must precede the program's first class, and leaves the rest to the agent's thread. */
-  public void start() throws ClassNotFoundException, InterruptedException {
+  public void start() throws ClassNotFoundException {
     SelfTest.loadClasses();
     if (!options.meters().isEmpty()) {
       Meters.install(options.meters(), points, listener);
@@ -126,7 +126,11 @@ public final class Session {
 
   /** Lets go of a session that is over, so that the JVM keeps nothing of it. */
   public void release(boolean restoreClasses) {
-    Runtime.getRuntime().removeShutdownHook(exitHook);
+    try {
+      Runtime.getRuntime().removeShutdownHook(exitHook);
+    } catch (IllegalStateException exiting) {
+      return;
+    }
     if (restoreClasses) {
       weaver.restoreClasses();
     }

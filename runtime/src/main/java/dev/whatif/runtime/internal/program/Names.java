@@ -6,7 +6,7 @@ import java.util.Set;
 /** What a class's binary name alone says about it. */
 public final class Names {
   private static final String[] RUNTIME = {"java.lang.Whatif", "dev.whatif.runtime.", "dev.whatif.agent.", "dev.whatif.profile.",
-      "dev.whatif.analysis.", "dev.whatif.speedup."};
+      "dev.whatif.analysis.", "dev.whatif.speedup.", "dev.whatif.live."};
   private static final Set<String> GENERIC_DOMAINS = Set.of("com", "org", "net", "edu", "gov", "dev", "app", "info", "biz",
       "xyz");
   private static final Set<String> DOMAINS_WITHIN_COUNTRIES = Set.of("co", "com", "ac", "org", "net", "edu", "gov");

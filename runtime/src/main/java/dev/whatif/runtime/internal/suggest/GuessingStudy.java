@@ -60,13 +60,13 @@ public final class GuessingStudy implements Study {
         studyBy(search());
         return;
       } catch (Ticker.Stopped stopped) {
-        if (ticker.isOver()) {
-          throw stopped;
-        }
-        if (choice != null) {
+        if (choice != null && (!ticker.isOver() || ticker.isOnlyInterrupted())) {
           bench.disarm();
           study.conclude();
           study = studies.get();
+        }
+        if (ticker.isOver()) {
+          throw stopped;
         }
       } finally {
         ticker.abandonWhen(() -> false);

@@ -65,6 +65,7 @@ public final class Tally {
   private @Nullable ContextShares contextShares;
   private long cpuNanos;
   private int callerCount;
+  private long dropped;
 
   /** The scope is asked about binary class names. */
   public Tally(Predicate<String> scope, Mode mode) {
@@ -142,7 +143,7 @@ public final class Tally {
     }
   }
 
-  synchronized boolean isInScope(String className) {
+  public synchronized boolean isInScope(String className) {
     return factsOf(className).inScope;
   }
 
@@ -263,5 +264,14 @@ public final class Tally {
         .map(Map.Entry::getKey)
         .sorted()
         .toList();
+  }
+
+  synchronized void drop(long samples) {
+    dropped += samples;
+  }
+
+  /** How many samples have been lost so far. */
+  public synchronized long dropped() {
+    return dropped;
   }
 }

@@ -379,4 +379,12 @@ public final class Listener implements WhatifListener {
     point.offerEdge(clock.realTime(), now);
     return now;
   }
+
+  ThreadLocal<ThreadState> states() {
+    return states;
+  }
+
+  VirtualThreads virtualThreads() {
+    return virtualThreads;
+  }
 }

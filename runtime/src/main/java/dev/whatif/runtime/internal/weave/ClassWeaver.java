@@ -227,7 +227,7 @@ final class ClassWeaver {
   private void addProbes(Edits body, Hierarchy hierarchy, BitSet named, boolean withFound) {
     String method = body.code.method.name;
     ProbeHooks hooks = new ProbeHooks(body, hierarchy);
-    boolean searching = withFound && inScope && context.options().targets().isEmpty();
+    boolean searching = withFound && inScope && context.options().targets().isEmpty() && !context.options().surveyOnly();
     BitSet permanent = searching ? hooks.longLivedLines(context.options().mode()) : new BitSet();
     permanent.or(named);
     BitSet lines = body.code.lines();

@@ -116,8 +116,8 @@ final class PointHooks {
 
   private @Nullable String pointName(MethodNode method, String descriptor) {
     // The compiler copies a method's annotations to its bridges.
-    if (method.invisibleAnnotations != null && (method.access & Opcodes.ACC_BRIDGE) == 0) {
-      for (AnnotationNode annotation : method.invisibleAnnotations) {
+    if (method.visibleAnnotations != null && (method.access & Opcodes.ACC_BRIDGE) == 0) {
+      for (AnnotationNode annotation : method.visibleAnnotations) {
         if (annotation.desc.equals(descriptor)) {
           String name = annotation.values == null ? "" : annotation.values.get(1).toString();
           return name.isEmpty() ? owner.name.replace('/', '.').concat("#").concat(method.name) : name;
