@@ -2,7 +2,6 @@ package dev.whatif.cli;
 
 import static dev.whatif.profile.BadInputException.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.whatif.profile.BadInputException;
 import dev.whatif.report.CozReport;
 import dev.whatif.report.CsvReport;
@@ -11,6 +10,7 @@ import dev.whatif.report.HtmlReport;
 import dev.whatif.report.JsonReport;
 import dev.whatif.report.MarkdownReport;
 import dev.whatif.report.Profile;
+import dev.whatif.report.Selection;
 import dev.whatif.report.Sources;
 import dev.whatif.report.TextReport;
 import dev.whatif.report.TextStyle;
@@ -70,20 +70,33 @@ final class ReportCommand {
     Sources sources = Sources.under(new ProjectOptions(command).sources());
     List<Path> files = command.matchedPositionalValue(0, List.of());
     protect(files);
-    CozReport coz = format == Format.COZ ? new CozReport(files) : null;
-    Profile profile = coz == null ? Profile.read(files) : coz.profile();
+    Selection selection =
+        Selection.parse(command.matchedOptionValue("--where", List.of()), command.matchedOptionValue("--group-by", List.of()));
+    CozReport coz = format == Format.COZ ? new CozReport(files, selection) : null;
+    List<Profile> groups = coz == null ? Profile.read(files, selection) : List.of(coz.profile());
     switch (format) {
-      case TEXT -> TextReport.write(profile.result(), sources, style(), text);
-      case JSON -> JsonReport.write(profile.result(), text);
-      case HTML -> HtmlReport.write(profile, sources, text);
-      case MARKDOWN -> MarkdownReport.write(profile, sources, text);
-      case CSV -> CsvReport.write(profile.result(), text);
+      case TEXT, MARKDOWN -> oneAfterAnother(groups, sources);
+      case JSON -> JsonReport.write(groups, text);
+      case HTML -> HtmlReport.write(groups, sources, text);
+      case CSV -> CsvReport.write(groups, text);
       case COZ -> Objects.requireNonNull(coz).write(text);
     }
     if (format == Format.CSV || format == Format.COZ) {
-      profile.warnings().forEach(Terminal::say);
+      groups.forEach(profile -> profile.warnings().forEach(Terminal::say));
     }
     deliver();
+  }
+
+  private void oneAfterAnother(List<Profile> groups, Sources sources) throws IOException, InterruptedException {
+    TextStyle style = format == Format.TEXT ? style() : TextStyle.PLAIN;
+    for (Profile profile : groups) {
+      text.append(text.isEmpty() ? "" : "\n");
+      if (format == Format.TEXT) {
+        TextReport.write(profile, sources, style, text);
+      } else {
+        MarkdownReport.write(profile, sources, text);
+      }
+    }
   }
 
   private void diff() throws IOException, InterruptedException {

@@ -1,6 +1,7 @@
 package dev.whatif.report;
 
 import dev.whatif.analysis.Result;
+import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.PointKind;
@@ -53,8 +54,11 @@ public final class CozReport {
   }
 
   /** Reads the files as {@link Profile#read} does. */
-  public CozReport(List<Path> files) {
-    profile = Profile.read(files, this::add);
+  public CozReport(List<Path> files, Selection selection) {
+    if (!selection.groupBy().isEmpty()) {
+      throw new BadInputException("--group-by: a Coz file holds one group. Choose it with --where.");
+    }
+    profile = ProfileFiles.read(files, selection, this::add).get(0);
   }
 
   public Profile profile() {
@@ -98,14 +102,19 @@ public final class CozReport {
     Details details = profile.details();
     for (Target target : details.targets().stream().sorted(Comparator.comparing(Target::toString)).toList()) {
       long samples = Math.round(details.sampledNanos(target) / SAMPLE_NANOS);
-      if (samples > 0) {
-        out.append("samples\tlocation=" + Words.printable(Place.of(target).spec()) + "\tcount=" + samples + "\n");
+      if (samples > 0 && target.isPlain()) {
+        out.append("samples\tlocation=" + nameOf(target) + "\tcount=" + samples + "\n");
       }
     }
   }
 
+  private static String nameOf(Target target) {
+    Place place = Place.of(target);
+    return Words.printable(place.inProcess(place.spec()));
+  }
+
   private static void experiments(Target target, Key key, Windows windows, Appendable out) throws IOException {
-    String head = "experiment\tselected=" + Words.printable(Place.of(target).spec()) + "\tspeedup="
+    String head = "experiment\tselected=" + nameOf(target) + "\tspeedup="
         + Words.decimal(key.percent / 100.0, 2);
     String name = Words.printable(key.point.name());
     for (long[] sum : windows.sums) {

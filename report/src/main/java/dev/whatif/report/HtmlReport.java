@@ -1,7 +1,6 @@
 package dev.whatif.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Hotspot;
 import dev.whatif.analysis.Opportunity;
@@ -10,11 +9,13 @@ import dev.whatif.analysis.Result;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Target;
+import dev.whatif.report.internal.Callers;
 import dev.whatif.report.internal.Details;
 import dev.whatif.report.internal.Doubts;
 import dev.whatif.report.internal.Highlights;
 import dev.whatif.report.internal.Json;
 import dev.whatif.report.internal.Place;
+import dev.whatif.report.internal.RegionTree;
 import dev.whatif.report.internal.Timeline;
 import dev.whatif.report.internal.Words;
 import java.io.IOException;
@@ -36,7 +37,7 @@ public final class HtmlReport {
   private static final Pattern INCLUDE = Pattern.compile("\\{\\{([^}]+)}}");
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
   private static final int CONTEXT_LINES = 5;
-  private static final int CALLERS = 4;
+  private static final int MAX_UNREACHED = 100;
   /** Targets past this rank show fewer measurements, which keeps the page of a huge profile small. */
   private static final int FULLY_SHOWN = 50;
   private static final int MEASUREMENTS = 24;
@@ -54,13 +55,18 @@ public final class HtmlReport {
   }
 
   public static void write(Profile profile, Sources sources, Appendable out) throws IOException {
+    write(List.of(profile), sources, out);
+  }
+
+  /** The page shows one of the groups at a time. */
+  public static void write(List<Profile> groups, Sources sources, Appendable out) throws IOException {
     String template = resource("report.html");
     Matcher include = INCLUDE.matcher(template);
     int from = 0;
     while (include.find()) {
       String name = include.group(1);
       out.append(template, from, include.start()).append(name.equals("data")
-          ? Json.document(false, json -> new HtmlReport(profile, sources, json).data())
+          ? Json.document(false, json -> json.objects("groups", groups, each -> new HtmlReport(each, sources, json).data()))
           : resource(name.replace("uplot/", UPLOT)));
       from = include.end();
     }
@@ -76,16 +82,25 @@ public final class HtmlReport {
   private void data() throws IOException {
     Result result = profile.result();
     Details details = profile.details();
-    text("title", Words.title(result));
+    List<Hotspot> unreached = details.unreached();
+    List<Hotspot> listed = unreached.subList(0, Math.min(MAX_UNREACHED, unreached.size()));
+    text("title", profile.title());
+    text("group", Words.facts(profile.group()));
+    json.flag("onlySampled", Words.isOnlySampled(result));
     text("setting", result.runs().isEmpty() ? "" : Words.setting(result.runs()));
     texts("doubts", Doubts.about(result, details));
     texts("verifications",
         result.verifications().stream().map(each -> Words.outcome(each) + "; " + Words.figures(each)).toList());
-    json.objects("targets", targets(result), this::target);
+    json.objects("targets", targets(result, listed), this::target);
     json.objects("points", result.points(), this::point);
-    json.objects("hotspots", result.hotspots(), hotspot -> {
-      json.whole("target", indexOf(hotspot.target()));
-      ordinary(hotspot);
+    json.objects("hotspots", result.hotspots(), this::hotspot);
+    json.objects("unreached", listed, this::hotspot);
+    json.whole("moreUnreached", (long) unreached.size() - listed.size());
+    json.objects("regions", RegionTree.rows(details.sampled().regions(), Integer.MAX_VALUE), row -> {
+      text("label", row.label());
+      json.whole("depth", row.depth());
+      json.flag("attribute", row.attribute());
+      hotspot(row.region().time());
     });
     json.object("coverage", details.coverage(), coverage -> {
       json.number("tried", coverage.tried());
@@ -95,10 +110,11 @@ public final class HtmlReport {
   }
 
   /** In the order of their files, so that each file is read once. */
-  private List<Map.Entry<Target, Place>> targets(Result result) {
+  private List<Map.Entry<Target, Place>> targets(Result result, List<Hotspot> unreached) {
     Map<Target, Place> places = new HashMap<>();
     result.points().forEach(point -> point.opportunities().forEach(each -> places.put(each.target(), Place.of(each))));
-    result.hotspots().forEach(each -> places.putIfAbsent(each.target(), Place.of(each.target())));
+    Stream.concat(result.hotspots().stream(), unreached.stream())
+        .forEach(each -> places.putIfAbsent(each.target(), Place.of(each.target())));
     List<Map.Entry<Target, Place>> targets = places.entrySet().stream()
         .sorted(Comparator.comparing((Map.Entry<Target, Place> each) -> each.getKey().className())
             .thenComparingInt(each -> each.getKey().line())).toList();
@@ -113,22 +129,35 @@ public final class HtmlReport {
   private void target(Map.Entry<Target, Place> target) throws IOException {
     Place place = target.getValue();
     text("label", place.label());
-    text("spec", place.spec());
+    text("spec", place.inProcess(place.spec()));
     text("package", place.parent());
     text("class", Objects.requireNonNullElse(place.className(), place.file()));
     text("method", place.method());
+    json.flag("region", target.getKey().isRegion());
+    json.flag("inclusive", target.getKey().inclusive());
     json.whole("line", place.line());
     json.object("source", sources.around(place, CONTEXT_LINES).orElse(null), excerpt -> {
       json.whole("first", excerpt.first());
       texts("lines", excerpt.lines().stream().map(line -> line.replace("\t", "    ")).toList());
     });
-    json.objects("callers", profile.details().callersOf(target.getKey()).entrySet().stream()
-        .sorted(Map.Entry.<Target, Double>comparingByValue().reversed()).limit(CALLERS).toList(), caller -> {
-          text("label", Place.of(caller.getKey()).label());
-          text("method", caller.getKey().method());
-          text("text", sources.line(caller.getKey(), null).orElse(null));
-          json.number("share", caller.getValue());
-        });
+    Callers callers = profile.details().sampled().callersOf(target.getKey());
+    json.objects("callers", callers.calls(), this::way);
+    json.objects("submitters", callers.submitters(), this::way);
+    text("submitted", callers.submitters().isEmpty() ? null : callers.submittedNote());
+  }
+
+  private void way(Callers.Way way) throws IOException {
+    json.number("share", way.share());
+    json.objects("lines", way.lines(), line -> {
+      text("label", Place.of(line).label());
+      text("method", line.method());
+      text("text", sources.line(line, null).orElse(null));
+    });
+  }
+
+  private void hotspot(Hotspot hotspot) throws IOException {
+    json.whole("target", indexOf(hotspot.target()));
+    ordinary(hotspot);
   }
 
   private void point(Point point) throws IOException {

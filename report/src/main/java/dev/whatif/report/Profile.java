@@ -1,7 +1,5 @@
 package dev.whatif.report;
 
-import static dev.whatif.profile.BadInputException.quote;
-
 import dev.whatif.analysis.Analysis;
 import dev.whatif.analysis.Measurement;
 import dev.whatif.analysis.Point;
@@ -9,7 +7,6 @@ import dev.whatif.analysis.Result;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Note;
-import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Target;
 import dev.whatif.report.internal.ByBuild;
@@ -17,13 +14,9 @@ import dev.whatif.report.internal.Details;
 import dev.whatif.report.internal.Words;
 import dev.whatif.report.internal.importing.Importer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,28 +25,29 @@ import org.jspecify.annotations.Nullable;
 public final class Profile {
   private final Analysis analysis = new Analysis();
   private final ByBuild<Details> builds = new ByBuild<>(Details::new);
-  private final Map<RunStart, Path> fileOfRun = new HashMap<>();
+  private final Map<String, String> group;
   private final Consumer<Entry> observer;
   private boolean imported;
   private @Nullable Result result;
 
-  private Profile(Consumer<Entry> observer) {
+  /** An empty profile, to {@link #add} to as a run goes on. */
+  public Profile() {
+    this(Map.of(), entry -> {});
+  }
+
+  Profile(Map<String, String> group, Consumer<Entry> observer) {
+    this.group = group;
     this.observer = observer;
   }
 
   /** A file that cannot be read or pooled is a {@link BadInputException}. */
   public static Profile read(List<Path> files) {
-    return read(files, entry -> {});
+    return read(files, Selection.ALL).get(0);
   }
 
-  static Profile read(List<Path> files, Consumer<Entry> observer) {
-    Profile profile = new Profile(observer);
-    try {
-      profile.readAll(files);
-    } catch (IOException e) {
-      throw new BadInputException("Cannot read the profile: " + e.getMessage());
-    }
-    return profile;
+  /** One profile for each group of the selected runs, in the order in which they first ran. There is at least one. */
+  public static List<Profile> read(List<Path> files, Selection selection) {
+    return ProfileFiles.read(files, selection, entry -> {});
   }
 
   /** Whether this regular file begins like a whatif profile, of any version. */
@@ -66,48 +60,34 @@ public final class Profile {
     return Importer.toolOf(file) != null;
   }
 
-  private void readAll(List<Path> files) throws IOException {
-    Importer importer = new Importer(String.valueOf(files.get(0).getFileName()), this::observe, analysis::add);
-    for (int i = 0; i < files.size(); i++) {
-      Path file = files.get(i);
-      Importer.Tool tool = Importer.toolOf(file);
-      if (tool == null) {
-        readOwn(file);
-      } else {
-        importer.read(file, tool);
+  /** Adds an entry of a whatif profile. A run's start must come before its other entries. */
+  public void add(Entry entry) {
+    observe(entry);
+    analysis.add(entry);
+    result = null;
+    if (entry instanceof RunStart start) {
+      if (builds.of(start).isOnOtherMachine(start)) {
+        analysis.add(new Note(start.run(), "Runs with different JDKs or numbers of cores are pooled, and may not agree."));
       }
-      if (i > 0 && imported == (tool == null)) {
-        throw new BadInputException(
-            quote(files.get(0)) + " and " + quote(file) + " cannot be pooled: only one of them is a whatif profile.");
-      }
-      imported = tool != null;
-      for (Path earlier : files.subList(0, i)) {
-        if (Files.isSameFile(earlier, file)) {
-          throw new BadInputException(quote(file) + " is given twice, which would count each experiment twice.");
-        }
-      }
-    }
-    if (imported) {
-      importer.finish();
+      builds.of(start).otherFacts(start).forEach(key -> analysis.add(new Note(start.run(),
+          "Runs that differ in " + key + " are pooled, and may not agree. Tell them apart with report --group-by " + key + ".")));
     }
   }
 
-  private void readOwn(Path file) throws IOException {
-    Set<String> copied = new HashSet<>();
-    ProfileReader.read(file, entry -> {
-      if (entry instanceof RunStart start && !fileOfRun.computeIfAbsent(start, key -> file).equals(file)) {
-        copied.add(start.run());
-        analysis.add(new Note(start.run(), "A run that is in more than one file is read from the first only."));
-      }
-      if (copied.contains(entry.run())) {
-        return;
-      }
-      observe(entry);
-      analysis.add(entry);
-      if (entry instanceof RunStart start && builds.of(start).isOnOtherMachine(start)) {
-        analysis.add(new Note(start.run(), "Runs with different JDKs or numbers of cores are pooled, and may not agree."));
-      }
-    });
+  /** Makes this another tool's profile, which the importer fills. */
+  Importer importer(String name) {
+    imported = true;
+    return new Importer(name, this::observe, analysis::add);
+  }
+
+  /** The facts that this profile's runs were grouped by. */
+  Map<String, String> group() {
+    return group;
+  }
+
+  /** As in {@code shop.jar, 96 experiments in 1 run with cache=on}. */
+  String title() {
+    return Words.title(result()) + (group.isEmpty() ? "" : " with " + Words.facts(group));
   }
 
   private void observe(Entry entry) {
@@ -130,7 +110,7 @@ public final class Profile {
   public List<String> warnings() {
     return Stream.concat(Words.notes(result()).stream(),
         result().points().stream().filter(point -> point.caveat() != null).map(point -> point.name() + ": " + point.caveat()))
-        .toList();
+        .map(warning -> group.isEmpty() ? warning : Words.facts(group) + ": " + warning).toList();
   }
 
   Details details() {

@@ -8,15 +8,19 @@ import dev.whatif.analysis.Result;
 import dev.whatif.analysis.Verdict;
 import dev.whatif.analysis.Verification;
 import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Target;
+import dev.whatif.report.internal.Details;
 import dev.whatif.report.internal.Highlights;
 import dev.whatif.report.internal.Page;
 import dev.whatif.report.internal.Page.Tone;
 import dev.whatif.report.internal.Place;
+import dev.whatif.report.internal.RegionTree;
 import dev.whatif.report.internal.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The report for a terminal. */
 public final class TextReport {
@@ -24,27 +28,45 @@ public final class TextReport {
   private static final String ORDINARY = "Ordinary profile";
   private static final String INDENT = " ".repeat(8);
 
+  private final Details details;
   private final Sources sources;
   private final Page page;
 
-  private TextReport(Sources sources, TextStyle style) {
+  private TextReport(Details details, Sources sources, TextStyle style) {
+    this.details = details;
     this.sources = sources;
     this.page = new Page(style);
   }
 
   /** Writes the report, which is never empty. */
+  public static void write(Profile profile, Sources sources, TextStyle style, Appendable out) throws IOException {
+    out.append(new TextReport(profile.details(), sources, style).report(profile.title(), profile.result()));
+  }
+
+  /** The same for a result alone, so without callers, regions and coverage. */
   public static void write(Result result, Sources sources, TextStyle style, Appendable out) throws IOException {
-    TextReport report = new TextReport(sources, style);
-    report.facts(result);
-    result.points().forEach(report::point);
-    report.verifications(result.verifications());
-    report.hotspots(result.hotspots());
-    report.page.section("Notes", Words.notes(result).stream().flatMap(note -> ("- " + note).lines()).toList());
-    out.append(report.page.toString());
+    out.append(new TextReport(new Details(), sources, style).report(Words.title(result), result));
+  }
+
+  private String report(String title, Result result) {
+    page.add(Tone.HEADING, "whatif: " + title);
+    facts(result);
+    result.points().forEach(this::point);
+    verifications(result.verifications());
+    regions(Highlights.leading(result));
+    List<Hotspot> unreached = details.unreached();
+    List<Hotspot> shown = Highlights.unreached(result, unreached);
+    if (Words.isOnlySampled(result) && !shown.isEmpty()) {
+      hotspots(ORDINARY, shown, unreached.size() - shown.size(), true);
+    } else {
+      hotspots("An ordinary profile points at", result.hotspots().stream().limit(HOTSPOTS).toList(), 0, false);
+      hotspots("Sampled in scope, but reached by no experiment", shown, unreached.size() - shown.size(), false);
+    }
+    page.section("Notes", Words.notes(result).stream().flatMap(note -> ("- " + note).lines()).toList());
+    return page.toString();
   }
 
   private void facts(Result result) {
-    page.add(Tone.HEADING, "whatif: " + Words.title(result));
     if (!result.runs().isEmpty()) {
       page.add(Words.setting(result.runs()));
     }
@@ -104,15 +126,7 @@ public final class TextReport {
   }
 
   private void details(Opportunity opportunity, PointKind kind) {
-    Place place = Place.of(opportunity);
-    List<String> where = new ArrayList<>();
-    if (place.line() > 0 && place.method() != null) {
-      where.add("in " + place.method());
-    }
-    sources.line(opportunity.target(), opportunity.sourceFile()).ifPresent(where::add);
-    if (!where.isEmpty()) {
-      page.add(INDENT + String.join(":  ", where));
-    }
+    where(opportunity.target(), opportunity.sourceFile()).forEach(row -> page.add(INDENT + row));
     Gain quoted = Highlights.quoted(opportunity);
     list(opportunity.curve().stream().filter(entry -> !entry.equals(quoted))
         .map(entry -> Words.percent(entry.speedup()) + " faster: " + Words.change(entry, kind)).toList());
@@ -124,6 +138,19 @@ public final class TextReport {
     if (!percentiles.isEmpty()) {
       page.add(Tone.DETAIL, INDENT + Words.percent(quoted.speedup()) + " faster: " + String.join(", ", percentiles));
     }
+  }
+
+  /** A target's method, source and logical callers. */
+  private List<String> where(Target target, @Nullable String sourceFile) {
+    Place place = Place.of(target, sourceFile);
+    List<String> where = new ArrayList<>();
+    if (place.line() > 0 && place.method() != null) {
+      where.add("in " + place.method());
+    }
+    sources.line(target, sourceFile).ifPresent(where::add);
+    List<String> rows = new ArrayList<>(where.isEmpty() ? List.of() : List.of(String.join(":  ", where)));
+    rows.addAll(details.sampled().callersOf(target).rows());
+    return rows;
   }
 
   /** Up to three on a line, and none split between two. */
@@ -150,15 +177,39 @@ public final class TextReport {
     page.section("Verification", rows);
   }
 
-  private void hotspots(List<Hotspot> hotspots) {
-    List<Hotspot> shown = hotspots.subList(0, Math.min(HOTSPOTS, hotspots.size()));
+  private void regions(@Nullable Point point) {
+    List<RegionTree.Row> all = RegionTree.rows(details.sampled().regions(), Highlights.ATTRIBUTES_PER_REGION);
+    List<RegionTree.Row> shown = all.subList(0, Math.min(Highlights.REGION_ROWS, all.size()));
+    int names = shown.stream().mapToInt(row -> 2 * row.depth() + Page.width(row.label())).max().orElse(0) + 3;
+    int shares = shown.stream().mapToInt(row -> Words.shares(row.region().time()).length()).max().orElse(0) + 3;
+    List<String> rows = new ArrayList<>();
+    shown.forEach(row -> rows.add(Page.padded("  ".repeat(row.depth()) + row.label(), names)
+        + Page.padded(Words.shares(row.region().time()), shares) + row.outcome(point)));
+    addMore(all.size() - shown.size(), rows);
+    page.section(point == null ? "Regions" : "Regions, and the " + Words.measure(point.kind()) + " of " + point.name(), rows);
+  }
+
+  private void hotspots(String heading, List<Hotspot> shown, int more, boolean inFull) {
     int width = shown.stream().mapToInt(each -> Page.width(name(each))).max().orElse(0);
-    page.section("An ordinary profile points at",
-        shown.stream().map(each -> Page.padded(name(each), width + 3) + Words.shares(each)).toList());
+    List<String> rows = new ArrayList<>();
+    for (Hotspot each : shown) {
+      rows.add(Page.padded(name(each), width + 3) + Words.shares(each));
+      if (inFull) {
+        where(each.target(), null).forEach(row -> rows.add("    " + row));
+      }
+    }
+    addMore(more, rows);
+    page.section(heading, rows);
+  }
+
+  private static void addMore(int more, List<String> rows) {
+    if (more > 0 && !rows.isEmpty()) {
+      rows.add("and " + more + " more (see --format html)");
+    }
   }
 
   private static String name(Hotspot hotspot) {
     Place place = Place.of(hotspot.target());
-    return place.className() == null ? place.label() : place.spec();
+    return place.className() == null ? place.label() : place.inProcess(place.spec());
   }
 }

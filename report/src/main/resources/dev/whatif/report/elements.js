@@ -1,4 +1,5 @@
-const report = JSON.parse(document.getElementById('data').textContent);
+const reports = JSON.parse(document.getElementById('data').textContent).groups;
+const report = reports[Number(location.hash.slice(1))] ?? reports[0];
 const $ = selector => document.querySelector(selector);
 
 // Strings become text nodes, so nothing in a profile is ever read as markup.

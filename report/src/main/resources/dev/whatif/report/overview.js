@@ -8,6 +8,8 @@ function showAnswer(point) {
   if (best?.verdict === 'gain') {
     lead = ['If ', name(best), ` were ${percent(quotedOf(best).speedup)} faster: `,
       el('strong', '', `${point.measure} ${quotedOf(best).change}`)];
+  } else if (report.onlySampled) {
+    lead = ['This is an ordinary profile. Most time goes to ', name(report.hotspots[0]), `: ${report.hotspots[0].ordinary}.`];
   } else if (best) {
     lead = [point.ranked.some(each => each.verdict === 'not_enough_data') ? 'No target is shown to be worth optimising yet.'
       : 'None of the targets that were tried is worth optimising.'];
@@ -39,7 +41,7 @@ function showContrast(point) {
   const longest = Math.max(0.01, ...items.flatMap(each => [each.cpu, causal(each)]));
   const side = (tone, share, text) => el('span', 'side ' + tone,
     fill(el('span', 'bar'), {style: `width: max(2px, ${75 * share / longest}%)`}, []), el('span', '', text));
-  $('#contrast').hidden = items.length === 0;
+  $('#contrast').hidden = items.length === 0 || report.onlySampled;
   $('#pairs').replaceChildren(...items.map(each => {
     const name = el(each.curve ? 'button' : 'span', 'name', targetOf(each).label);
     name.onclick = each.curve && (() => reveal(each));
@@ -60,6 +62,34 @@ function showCoverage(coverage) {
       el('div', 'stack', parts.map(([tone, share]) => fill(el('span', tone), {style: `width: ${100 * share}%`}, []))),
       el('p', 'legend', parts.map(([tone, share, text]) => el('span', tone, legendKey('', `${percent(share)} ${text}`)))));
   }
+}
+
+/** The tree, with what the point's ranking says of each region. */
+function showRegions(point) {
+  const longest = Math.max(0.01, ...report.regions.map(ordinaryShare));
+  $('#regions').hidden = report.regions.length === 0;
+  $('#regions .card').replaceChildren(...report.regions.map(row => {
+    const tried = point?.ranked.find(each => each.target === row.target);
+    const name = el(tried ? 'button' : 'span', row.attribute ? '' : 'name', row.label);
+    name.onclick = tried && (() => reveal(tried));
+    const outcome = tried && (tried.verdict !== 'gain' ? tried.verdictText.toLowerCase()
+      : `${percent(quotedOf(tried).speedup)} faster: ${point.measure} ${quotedOf(tried).change}`);
+    return el('div', 'branch', fill(el('span', '', name), {style: `padding-left: ${row.depth * 1.2}em`}, []),
+      el('span', 'side hot', fill(el('span', 'bar'), {style: `width: max(2px, ${45 * ordinaryShare(row) / longest}%)`}, []),
+        row.ordinary),
+      el(tried?.verdict === 'gain' ? 'strong' : 'span', '', outcome ?? (point && 'not tried')));
+  }));
+}
+
+/** With no experiments, this list is the whole profile. */
+function showUnreached() {
+  $('#unreached').hidden = report.unreached.length === 0;
+  $('#unreached h2').textContent = report.onlySampled ? 'Where the time goes' : 'Sampled in scope, but reached by no experiment';
+  $('#unreached .card').append(...report.unreached.map(spot => {
+    const target = targetOf(spot);
+    return el('details', 'hot', el('summary', 'branch', el('span', 'name', target.label), el('span', '', spot.ordinary),
+      el('span', 'muted', target.line && target.method && `in ${target.method}`)), el('div', '', source(target), callers(target)));
+  }), report.moreUnreached ? el('p', 'muted', `Not shown: ${count(report.moreUnreached, 'smaller one')}.`) : '');
 }
 
 /** A lane for each of the first targets, one for all others, and one for the placebos. */

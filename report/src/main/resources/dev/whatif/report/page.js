@@ -8,6 +8,7 @@ function showPoint(point) {
   if (point) {
     showRanking();
   }
+  showRegions(point);
   showContrast(point);
   showTimeline(report.timeline, point);
 }
@@ -48,6 +49,15 @@ for (const point of report.points) {
   button.onclick = () => showPoint(point);
   $('#points').append(button);
 }
+$('#groups').hidden = reports.length < 2;
+reports.forEach((each, i) => {
+  const button = fill(el('button', 'name', each.group), {'aria-pressed': each === report}, []);
+  button.onclick = () => location.hash = i;
+  if (reports.length > 1) {
+    $('#groups').append(button);
+  }
+});
+onhashchange = () => location.reload();
 $('#points').hidden = report.points.length < 2;
 for (const control of ['#search', '#sort', '#group']) {
   $(control).oninput = () => {
@@ -64,4 +74,5 @@ $('#more').onclick = () => {
 document.addEventListener('keydown', onKey);
 showList('#verifications', report.verifications);
 showCoverage(report.coverage);
+showUnreached();
 showPoint(report.points.find(point => point.ranked[0]?.verdict === 'gain') ?? report.points[0]);

@@ -16,6 +16,8 @@ const GROUPS = {
   package: target => target.package || '(top level)',
 };
 
+const groupOf = (target, grouping) => grouping && (target.region ? 'regions' : grouping(target));
+
 /** Proven gains come first: a promising curve with too little data must not head the list. */
 function rank(point) {
   const gains = point.opportunities.filter(each => each.verdict === 'gain');
@@ -54,7 +56,7 @@ function figures(opportunity) {
 function source(target) {
   if (!target.source) {
     return el('p', 'muted', target.line ? 'The source was not found. Name its folder or its sources jar with --source.'
-      : 'This target is a whole method.');
+      : `This target is a ${target.region ? 'region' : 'whole method'}${target.inclusive ? ', with all that it calls' : ''}.`);
   }
   const {first, lines} = target.source;
   const indent = Math.min(...lines.filter(line => line.trim()).map(line => line.search(/\S/)));
@@ -63,9 +65,10 @@ function source(target) {
 }
 
 function callers(target) {
-  return target.callers.length ? [el('h3', '', 'Called from'), ...target.callers.map(caller => el('div', 'caller',
-    el('span', 'muted', percent(caller.share)),
-    el('span', '', el('span', 'name', caller.label), ` in ${caller.method}`, caller.text && el('code', '', caller.text))))] : [];
+  const step = line => el('div', '', el('span', 'name', line.label), ` in ${line.method}`, line.text && el('code', '', line.text));
+  const ways = (heading, all) => all.length ? [el('h3', '', heading),
+    ...all.map(way => el('div', 'caller', el('span', 'muted', percent(way.share)), el('div', '', way.lines.map(step))))] : [];
+  return [...ways('Called from', target.callers), ...ways(`In tasks submitted from (${target.submitted})`, target.submitters)];
 }
 
 function addDetail(row, opportunity) {
@@ -116,7 +119,7 @@ function showRanking() {
   }).sort(ORDERS[$('#sort').value]);
   const groups = new Map();
   for (const each of found) {
-    const name = GROUPS[$('#group').value]?.(targetOf(each));
+    const name = groupOf(targetOf(each), GROUPS[$('#group').value]);
     (groups.get(name) ?? groups.set(name, []).get(name)).push(each);
   }
   $('#rows').replaceChildren();

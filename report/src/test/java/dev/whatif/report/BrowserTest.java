@@ -2,7 +2,6 @@ package dev.whatif.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,6 +100,25 @@ class BrowserTest {
         all('#more')[0].click(); see('rows', all('summary').length);
         set('#search', 'log:1999'); see('found', texts('summary .name'));
         """)).contains("count=30 of 2000 targets shown;", "charts=1;", "rows=120;", "found=Log.java:1999;");
+  }
+
+  @Test
+  void showsSurveysAloneAsAnOrdinaryProfile() throws Exception {
+    assertThat(open(new Shop("a", "done").step("total", 2, 600).write(folder.resolve("p"), 0), 1280,
+        "see('page', all('main')[0].innerText);"))
+        .contains("ordinary profile. Most time goes to Cart.java:2: 80% CPU", "Where the time goes")
+        .doesNotContain("Opportunities", "Timeline", "too short", "covered", "no experiment");
+  }
+
+  @Test
+  void showsRegionsAndSubmitters() throws Exception {
+    assertThat(open(ContextReportsTest.shop().write(folder.resolve("p"), 8), 500, """
+        see('tree', texts('#regions .branch > :first-child')); see('gains', texts('#regions strong').length > 0);
+        see('unreached', texts('#unreached summary .name')); see('overflows', document.documentElement.scrollWidth > innerWidth);
+        set('#search', 'Cart.java:2'); all('#rows summary')[0].click(); await drawn(); see('callers', texts('#rows .caller'));
+        all('#regions button')[0].click(); see('revealed', texts('summary:focus .name'));
+        """)).contains("tree=checkout|pricing|(cart=large);", "gains=true;", "unreached=Cart.java:9;", "overflows=false;",
+        "75%Shop.java:7 in pay", "revealed=region:/checkout/pricing;");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-
 import dev.whatif.analysis.Result;
 import dev.whatif.profile.Target;
 import dev.whatif.report.internal.Place;
@@ -77,11 +76,11 @@ class FormatsTest {
       value = {"=1+1|'=1+1", "` @x`|' @x", "-2,\"a\"|\"'-2,\"\"a\"\"\"", "done|done"})
   void csvHoldsNoFormula(String point, String cell) throws IOException {
     StringBuilder out = new StringBuilder();
-    CsvReport.write(Profile.read(List.of(profile(point))).result(), out);
+    CsvReport.write(List.of(Profile.read(List.of(profile(point)))), out);
     List<String> rows = out.toString().lines().toList();
     assertThat(rows).hasSize(1 + 2 * 3 * 3);
     assertThat(rows.get(2)).startsWith(cell + ",throughput,1,com.acme.Cart:2,com.acme.Cart,total,2,gain,");
-    String[] cells = rows.get(2).substring(cell.length()).split(",");
+    String[] cells = rows.get(2).substring(cell.length()).split(",", -1);
     assertThat(cells).hasSameSizeAs(rows.get(0).split(","));
     assertThat(Double.parseDouble(cells[14])).isCloseTo(0.3, within(0.02));
   }
@@ -89,7 +88,7 @@ class FormatsTest {
   @Test
   void theCozFormatReadsBackAsTheSameCurves() throws IOException {
     StringBuilder out = new StringBuilder();
-    new CozReport(List.of(shop("=1+1\tname=x\n").write(folder.resolve("p"), 40))).write(out);
+    new CozReport(List.of(shop("=1+1\tname=x\n").write(folder.resolve("p"), 40)), Selection.ALL).write(out);
     assertThat(out.toString().lines())
         .allMatch(line -> line.matches("(startup|experiment|\\w+-point|samples)(\t[\\w-]+=[^\t]+)+"));
     Result back = Profile.read(List.of(Files.writeString(folder.resolve("p.coz"), out))).result();

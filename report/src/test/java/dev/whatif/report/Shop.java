@@ -15,7 +15,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes the seeded profile of a simulated program, whose request runs its steps one after another. */
 final class Shop {
@@ -24,6 +27,9 @@ final class Shop {
   private final List<Step> steps = new ArrayList<>();
   private final String build;
   private final String point;
+  private final List<Survey.Share> untried = new ArrayList<>();
+  private List<Survey.Caller> callers = List.of(new Survey.Caller(new Target(CART, "checkout", 1), 100_000_000));
+  private Map<String, String> facts = Map.of();
   private int cores = 2;
 
   /** A step that is not critical runs on a thread that no request waits for. */
@@ -44,6 +50,28 @@ final class Shop {
     return this;
   }
 
+  /** Any target that holds part of the steps' time. */
+  Shop context(Target target, double micros) {
+    steps.add(new Step(target, micros, true));
+    return this;
+  }
+
+  /** Code or a region that was sampled and never tried. */
+  Shop untried(Target target, double micros) {
+    untried.add(new Survey.Share(target, (long) (1e6 * micros), 0));
+    return this;
+  }
+
+  Shop callers(Survey.Caller... ways) {
+    callers = List.of(ways);
+    return this;
+  }
+
+  Shop facts(Map<String, String> given) {
+    facts = given;
+    return this;
+  }
+
   Shop cores(int count) {
     cores = count;
     return this;
@@ -52,13 +80,15 @@ final class Shop {
   Path write(Path file, int rounds) throws IOException {
     String run = file.getFileName().toString();
     Random random = new Random(run.hashCode());
-    double request = 1000 * steps.stream().filter(Step::critical).mapToDouble(Step::micros).sum();
-    List<Survey.Caller> callers = List.of(new Survey.Caller(new Target(CART, "checkout", 1), 100_000_000));
-    List<Survey.Share> shares =
-        steps.stream().map(step -> new Survey.Share(step.target, (long) (1e6 * step.micros), 0, List.of(), callers)).toList();
+    double request = 1000 * steps.stream().filter(step -> step.critical && step.target.isPlain()).mapToDouble(Step::micros).sum();
+    Map<Boolean, List<Survey.Share>> sampled = Stream.concat(untried.stream(),
+        steps.stream().map(step -> new Survey.Share(step.target, (long) (1e6 * step.micros), 0, List.of(), callers)))
+        .collect(Collectors.partitioningBy(share -> share.target().isPlain()));
+    List<Survey.Share> shares = sampled.get(true);
     List<Entry> entries = new ArrayList<>(List.of(
-        new RunStart(run, 1, "shop.jar", build, "17", cores, "perf", Mode.LINE, 7, List.of("com.acme")),
-        new Survey(run, (long) (1000 * request), shares.stream().mapToLong(Survey.Share::cpuNanos).sum() * 5 / 4, shares)));
+        new RunStart(run, 1, "shop.jar", build, "17", cores, "perf", Mode.LINE, 7, List.of("com.acme"), facts),
+        new Survey(run, (long) (1000 * request), shares.stream().mapToLong(Survey.Share::cpuNanos).sum() * 5 / 4, shares,
+            sampled.get(false))));
     for (int round = 0; round < rounds; round++) {
       entries.add(experiment(run, new Step(null, request / 1000, false), request, entries.size(), random));
       for (Step step : steps) {

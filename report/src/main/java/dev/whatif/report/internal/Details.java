@@ -1,5 +1,6 @@
 package dev.whatif.report.internal;
 
+import dev.whatif.analysis.Hotspot;
 import dev.whatif.analysis.Point;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Experiment;
@@ -14,20 +15,24 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What reports show of one build beside the estimator's result. Its size grows with the targets, not the experiments. */
 public final class Details {
   private static final double NOTABLE_PAUSE = 0.02;
 
-  private final Map<Target, Use> uses = new HashMap<>();
+  private final Sampled sampled = new Sampled();
+  /** For each target that was tried, its own time per unit of progress. */
+  private final Map<Target, Map<PointId, Mean>> probed = new HashMap<>();
+  private final Set<Target> triedCode = new HashSet<>();
   private final Map<PointId, Pace> paces = new HashMap<>();
   private final Set<String> unfinishedRuns = new HashSet<>();
   private final Timeline timeline = new Timeline();
   private @Nullable RunStart first;
   private double surveyNanos;
-  private double sampledNanos;
   private long experiments;
   private long disturbed;
 
@@ -49,19 +54,12 @@ public final class Details {
   /** Shares of the sampled time, on and off the CPU. The rest is out of scope. */
   public record Coverage(double tried, double untried) {}
 
-  /** The time that one target takes. */
-  private static final class Use {
-    final Map<Target, Long> callers = new HashMap<>();
-    final Map<PointId, Mean> probed = new HashMap<>();
-    double sampledNanos;
-    boolean tried;
-  }
-
   public void add(Entry entry) {
     if (entry instanceof Experiment experiment) {
       addExperiment(experiment);
     } else if (entry instanceof Survey survey) {
-      addSurvey(survey);
+      surveyNanos += (double) survey.nanos();
+      sampled.add(survey);
     } else if (entry instanceof RunStart start) {
       first = first == null ? start : first;
       unfinishedRuns.add(start.run());
@@ -71,8 +69,11 @@ public final class Details {
   }
 
   private void addExperiment(Experiment experiment) {
-    Use use = experiment.target() == null ? new Use() : use(experiment.target());
-    use.tried = true;
+    Target target = experiment.target();
+    Map<PointId, Mean> use = target == null ? new HashMap<>() : probed.computeIfAbsent(target, key -> new HashMap<>());
+    if (target != null) {
+      triedCode.add(target.plain());
+    }
     long nanos = 0;
     boolean paused = false;
     for (Window window : experiment.windows()) {
@@ -90,7 +91,7 @@ public final class Details {
     timeline.add(new Timeline.Mark(experiment.run(), experiment.atNanos(), nanos, experiment.target(), paused));
   }
 
-  private void addBaseline(Use use, Window window, Reading reading) {
+  private void addBaseline(Map<PointId, Mean> use, Window window, Reading reading) {
     PointId point = new PointId(reading.point(), reading.kind());
     double count = (double) reading.count();
     double nanos = (double) reading.nanos();
@@ -98,24 +99,8 @@ public final class Details {
     pace.cost.add(reading.kind() == PointKind.LATENCY ? (double) reading.latencyNanos() : nanos, count);
     pace.period.add(nanos, count);
     if (window.nanos() > 0) {
-      use.probed.computeIfAbsent(point, key -> new Mean()).add((double) window.targetNanos() * nanos / window.nanos(), count);
+      use.computeIfAbsent(point, key -> new Mean()).add((double) window.targetNanos() * nanos / window.nanos(), count);
     }
-  }
-
-  private void addSurvey(Survey survey) {
-    surveyNanos += (double) survey.nanos();
-    sampledNanos += (double) survey.cpuNanos();
-    for (Survey.Share share : survey.shares()) {
-      sampledNanos += (double) share.waitNanos();
-      Use use = use(share.target());
-      use.sampledNanos += (double) share.cpuNanos() + (double) share.waitNanos();
-      share.callers().forEach(caller -> caller.calls().stream().limit(1)
-          .forEach(line -> use.callers.merge(line, caller.nanos(), Long::sum)));
-    }
-  }
-
-  private Use use(Target target) {
-    return uses.computeIfAbsent(target, key -> new Use());
   }
 
   /** Whether this run's machine or JDK is not the first run's. */
@@ -123,41 +108,41 @@ public final class Details {
     return first != null && (first.cores() != run.cores() || !first.jdk().equals(run.jdk()));
   }
 
-  /** Null if nothing was sampled. */
+  /** The keys of the user's facts in which this run differs from the first. */
+  public List<String> otherFacts(RunStart run) {
+    Map<String, String> usual = first == null ? run.facts() : first.facts();
+    return Stream.concat(usual.keySet().stream(), run.facts().keySet().stream()).distinct().sorted()
+        .filter(key -> !Objects.equals(usual.get(key), run.facts().get(key))).toList();
+  }
+
+  public Sampled sampled() {
+    return sampled;
+  }
+
+  /** Null if nothing was sampled or nothing tried. */
   public @Nullable Coverage coverage() {
-    double tried = 0;
-    double untried = 0;
-    for (Map.Entry<Target, Use> each : uses.entrySet()) {
-      Use method = uses.get(new Target(each.getKey().className(), each.getKey().method(), 0));
-      if (each.getValue().tried || (method != null && method.tried)) {
-        tried += each.getValue().sampledNanos;
-      } else {
-        untried += each.getValue().sampledNanos;
-      }
-    }
-    double all = Math.max(sampledNanos, tried + untried);
-    return all > 0 ? new Coverage(tried / all, untried / all) : null;
+    double inScope = sampled.code().stream().mapToDouble(sampled::nanos).sum();
+    // Regions overlap, so only the largest is sure to be covered.
+    double tried = Math.max(sampled.code().stream().filter(this::wasTried).mapToDouble(sampled::nanos).sum(),
+        probed.keySet().stream().mapToDouble(sampled::nanos).max().orElse(0));
+    double all = Math.max(sampled.allNanos(), Math.max(inScope, tried));
+    return all > 0 && experiments > 0 ? new Coverage(tried / all, Math.max(0, inScope - tried) / all) : null;
   }
 
-  /** The share of the target's sampled time that each calling line led to. A method has the callers of its lines. */
-  public Map<Target, Double> callersOf(Target target) {
-    Use own = uses.get(target);
-    List<Use> parts = own != null && (own.sampledNanos > 0 || target.isLine()) ? List.of(own) : linesOf(target);
-    double nanos = Math.max(1, parts.stream().mapToDouble(part -> part.sampledNanos).sum());
-    Map<Target, Double> shares = new HashMap<>();
-    parts.forEach(part -> part.callers.forEach((caller, led) -> shares.merge(caller, led / nanos, Double::sum)));
-    return shares;
+  /** The sampled lines or methods that no experiment reached, largest first. A region around one does not count. */
+  public List<Hotspot> unreached() {
+    return sampled.hotspots(sampled.code().stream().filter(target -> !wasTried(target)));
   }
 
-  private List<Use> linesOf(Target method) {
-    return uses.entrySet().stream()
-        .filter(each -> each.getKey().method().equals(method.method()) && each.getKey().className().equals(method.className()))
-        .map(Map.Entry::getValue).toList();
+  private boolean wasTried(Target code) {
+    return triedCode.contains(code) || triedCode.contains(code.wholeMethod());
   }
 
-  /** Every target that was sampled or tried. */
+  /** Every target that was tried, and all sampled code. */
   public Set<Target> targets() {
-    return uses.keySet();
+    Set<Target> all = new HashSet<>(sampled.code());
+    all.addAll(probed.keySet());
+    return all;
   }
 
   public @Nullable Pace paceOf(PointId point) {
@@ -166,8 +151,7 @@ public final class Details {
 
   /** The target's own time per unit of progress as its probe measured it, or null if it had none. */
   public @Nullable Mean probed(Target target, PointId point) {
-    Use use = uses.get(target);
-    Mean mean = use == null ? null : use.probed.get(point);
+    Mean mean = probed.getOrDefault(target, Map.of()).get(point);
     return mean == null || mean.value() <= 0 ? null : mean;
   }
 
@@ -178,8 +162,7 @@ public final class Details {
   }
 
   public double sampledNanos(Target target) {
-    Use use = uses.get(target);
-    return use == null ? 0 : use.sampledNanos;
+    return sampled.nanos(target);
   }
 
   public Timeline timeline() {

@@ -1,8 +1,10 @@
 package dev.whatif.report.internal;
 
 import dev.whatif.analysis.Gain;
+import dev.whatif.analysis.Hotspot;
 import dev.whatif.analysis.Opportunity;
 import dev.whatif.analysis.Point;
+import dev.whatif.analysis.Result;
 import dev.whatif.analysis.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,9 +19,15 @@ public final class Highlights {
   /** The columns of a whole sparkline. */
   public static final int SPARKLINE_WIDTH = 6;
 
+  /** How much of the tree of regions a short report shows. */
+  public static final int REGION_ROWS = 40;
+  public static final int ATTRIBUTES_PER_REGION = 4;
+
   private static final String BARS = "▁▂▃▄▅▆▇█";
   private static final int MAX_RANKED = 10;
   private static final int MAX_OTHERS = 5;
+  private static final int MAX_SAMPLED = 15;
+  private static final double LEAST_SHARE = 0.005;
   /** The speedup that a sentence quotes, where it was tried. */
   private static final double QUOTED_SPEEDUP = 0.5;
   private static final double NOTABLE_SHARE = 0.05;
@@ -35,6 +43,19 @@ public final class Highlights {
       all.sort(Comparator.comparingDouble(each -> each.ordinary() == null ? 0 : -each.ordinary().cpuShare()));
     }
     return all.subList(0, Math.min(verdict == Verdict.GAIN ? MAX_RANKED : MAX_OTHERS, all.size()));
+  }
+
+  /** The point that a report shows first: one with a proven gain, or else any with a ranking. */
+  public static @Nullable Point leading(Result result) {
+    List<Point> ranked = result.points().stream().filter(point -> !point.opportunities().isEmpty()).toList();
+    return ranked.stream().filter(point -> !shown(point, Verdict.GAIN).isEmpty()).findFirst()
+        .orElse(ranked.isEmpty() ? null : ranked.get(0));
+  }
+
+  /** The code that no experiment reached and that a short report has room for. With no experiments, that is the profile. */
+  public static List<Hotspot> unreached(Result result, List<Hotspot> all) {
+    return all.stream().filter(each -> each.cpuShare() + each.waitShare() >= LEAST_SHARE)
+        .limit(Words.isOnlySampled(result) ? MAX_SAMPLED : MAX_OTHERS).toList();
   }
 
   /** The entry that stands for a curve. */

@@ -8,6 +8,7 @@ import dev.whatif.profile.Target;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one JSON document, in ASCII so that no console's encoding can damage it. */
@@ -67,6 +68,14 @@ public final class Json {
     generator.writeArray(items.toArray(String[]::new), 0, items.size());
   }
 
+  public void pairs(String name, Map<String, String> pairs) throws IOException {
+    object(name, pairs, all -> {
+      for (Map.Entry<String, String> pair : all.entrySet()) {
+        string(pair.getKey(), pair.getValue());
+      }
+    });
+  }
+
   public void constant(String name, Enum<?> value) throws IOException {
     string(name, Words.constant(value));
   }
@@ -96,6 +105,18 @@ public final class Json {
     string("class", place.className());
     string("method", place.method());
     number("line", target.isLine() ? target.line() : Double.NaN);
+    if (target.isRegion()) {
+      string("region", target.method());
+    }
+    if (target.inclusive()) {
+      flag("inclusive", true);
+    }
+    if (!target.within().isEmpty()) {
+      string("within", target.within());
+    }
+    if (!target.process().isEmpty()) {
+      string("process", target.process());
+    }
   }
 
   /** A gain and its interval. */

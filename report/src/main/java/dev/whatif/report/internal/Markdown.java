@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 
 /** Puts text into Markdown so that it stays text. */
 public final class Markdown {
-  private static final Pattern PLAIN_NAME = Pattern.compile("[\\w$][\\w$.#:/ -]*");
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\w$][\\w$.#:/ +=,()@-]*");
   private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]|~$#]");
 
   private Markdown() {}

@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file the source file's name or, outside a class, its path
  * @param line 0 for a whole method
+ * @param context what follows the code in its SPEC: {@code +} and its callers. A region has no code, and only this.
+ * @param process the member of a group of JVMs, or empty
  */
-public record Place(@Nullable String className, @Nullable String method, String file, int line) {
+public record Place(@Nullable String className, @Nullable String method, String file, int line, String context, String process) {
   /** Begins the method of a target whose class name is a path. No method of the JVM can hold it. */
   private static final String NO_CLASS = "/";
 
@@ -21,16 +23,20 @@ public record Place(@Nullable String className, @Nullable String method, String 
 
   /** The source file is guessed from the class where the profile has none. */
   public static Place of(Target target, @Nullable String sourceFile) {
+    if (target.isRegion()) {
+      return new Place(null, null, "", 0, target.toString(), target.process());
+    }
     boolean inFile = target.method().startsWith(NO_CLASS);
     String name = target.method().substring(inFile ? 1 : 0);
     String method = name.isEmpty() ? null : name;
     if (inFile) {
-      return new Place(null, method, target.className(), target.line());
+      return new Place(null, method, target.className(), target.line(), "", "");
     }
     String simple = after('.', target.className());
     int nested = simple.indexOf('$', 1);
     String guess = (nested < 0 ? simple : simple.substring(0, nested)) + ".java";
-    return new Place(target.className(), method, sourceFile == null ? guess : sourceFile, target.line());
+    return new Place(target.className(), method, sourceFile == null ? guess : sourceFile, target.line(),
+        (target.inclusive() ? "+" : "") + target.within(), target.process());
   }
 
   public static Place of(Target target) {
@@ -44,11 +50,20 @@ public record Place(@Nullable String className, @Nullable String method, String 
   /** The full name, as in {@code com.acme.Cart:42} or {@code src/cart.c:42}. */
   public String spec() {
     String owner = className == null ? file : className;
-    return line > 0 ? owner + ":" + line : method == null ? owner : owner + "#" + method;
+    return (line > 0 ? owner + ":" + line : method == null ? owner : owner + "#" + method) + context;
   }
 
   /** The short name, as in {@code Cart.java:42} or {@code Cart#total}. */
   public String label() {
+    return inProcess(code() + context);
+  }
+
+  /** The name after its process, if it has one, as in {@code [server] Cart.java:42}. */
+  public String inProcess(String name) {
+    return process.isEmpty() ? name : "[" + process + "] " + name;
+  }
+
+  private String code() {
     String fileName = after('/', file);
     if (line > 0) {
       return fileName + ":" + line;
@@ -60,6 +75,11 @@ public record Place(@Nullable String className, @Nullable String method, String 
   public String parent() {
     String whole = className == null ? file : className;
     return whole.substring(0, Math.max(0, whole.lastIndexOf(className == null ? '/' : '.')));
+  }
+
+  /** A line on a call path, as in {@code Cart#total:42}. */
+  public static String step(Target line) {
+    return after('.', line.className()) + "#" + line.method() + (line.isLine() ? ":" + line.line() : "");
   }
 
   private static String after(char separator, String text) {

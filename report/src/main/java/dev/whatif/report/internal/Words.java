@@ -7,16 +7,21 @@ import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Result;
 import dev.whatif.analysis.Verdict;
 import dev.whatif.analysis.Verification;
+import dev.whatif.profile.Facts;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.RunStart;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Puts figures and names into words. */
 public final class Words {
+  /** Stands for a fact that a run does not have. */
+  public static final String NO_FACT = "(none)";
+
   private Words() {}
 
   /** The result's notes. With no answer and no note, it still says why. */
@@ -26,12 +31,20 @@ public final class Words {
     if (answered || !result.notes().isEmpty()) {
       return result.notes();
     }
+    if (isOnlySampled(result)) {
+      return List.of("No experiment has finished, so this is an ordinary profile: it shows where time goes, not what would pay.");
+    }
     if (result.experiments() == 0) {
       return List.of("The run was too short: no experiment finished. Let the program run longer, or use --runs for a batch job.");
     }
     return List.of(result.points().isEmpty()
         ? "No progress point was visited often enough during an experiment. Choose one that is reached many times a second."
         : "No speedup was measured beside a baseline: the run was too short, or its only speedup was 0.");
+  }
+
+  /** Whether there are surveys and nothing else. */
+  public static boolean isOnlySampled(Result result) {
+    return result.experiments() == 0 && !result.hotspots().isEmpty();
   }
 
   /** Whether any target has a curve. */
@@ -41,7 +54,7 @@ public final class Words {
 
   /** As in {@code shop.jar, 96 experiments in 1 run}. */
   public static String title(Result result) {
-    String experiments = count(result.experiments(), "experiment");
+    String experiments = isOnlySampled(result) ? "samples only" : count(result.experiments(), "experiment");
     return result.runs().isEmpty() ? experiments
         : result.runs().get(0).program() + ", " + experiments + " in " + count(result.runs().size(), "run");
   }
@@ -58,7 +71,15 @@ public final class Words {
     }
     return "JDK " + all(runs, RunStart::jdk) + ", " + all(runs, run -> count(run.cores(), "core")) + ", "
         + all(runs, RunStart::backend) + " backend, " + all(runs, run -> constant(run.mode())) + " mode"
-        + (runs.size() == 1 ? ", seed " + runs.get(0).seed() : "");
+        + (runs.size() == 1 ? ", seed " + runs.get(0).seed() : "")
+        + runs.stream().flatMap(run -> run.facts().keySet().stream()).distinct().sorted().limit(Facts.MAX_FACTS)
+            .map(key -> ", " + key + "=" + all(runs, run -> run.facts().getOrDefault(key, NO_FACT)))
+            .collect(Collectors.joining());
+  }
+
+  /** As in {@code cache=on, size=large}. */
+  public static String facts(Map<String, String> facts) {
+    return facts.entrySet().stream().map(Object::toString).collect(Collectors.joining(", "));
   }
 
   private static String all(List<RunStart> runs, Function<RunStart, String> fact) {

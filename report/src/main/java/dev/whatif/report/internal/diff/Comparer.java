@@ -70,7 +70,7 @@ public final class Comparer {
 
     /** The method that calls the target most. */
     private Optional<String> callerOf(Target target) {
-      return details.callersOf(target).entrySet().stream().max(Map.Entry.comparingByValue()).map(each -> nameOf(each.getKey()));
+      return details.sampled().callersOf(target).calls().stream().findFirst().map(way -> nameOf(way.lines().get(0)));
     }
 
     private Details.Pace pace() {
@@ -124,6 +124,7 @@ public final class Comparer {
     String method = LineMatcher.methodOf(old);
     List<String> callers = Stream.concat(Stream.of(nameOf(old)), before.callerOf(old).stream()).toList();
     List<Target> replacements = unclaimed.stream()
+        .filter(each -> each.isPlain() && old.isPlain() && each.process().equals(old.process()))
         .filter(each -> LineMatcher.methodOf(each).equals(method) || after.callerOf(each).filter(callers::contains).isPresent())
         .toList();
     unclaimed.removeAll(replacements);
@@ -164,16 +165,20 @@ public final class Comparer {
     return new Gain(0, 1 - ratio, 1 - ratio - margin, Math.min(1, 1 - ratio + margin));
   }
 
-  /** The gains of several targets are added, as holds for steps that follow each other. */
+  /**
+   * The gains of several lines or methods are added, as holds for steps that follow each other. A region may hold the same
+   * change again, so it speaks only when they do not, and then alone.
+   */
   private static @Nullable Gain predicted(List<Change> changes) {
     List<Gain> gains = new ArrayList<>();
+    List<Gain> overlapping = new ArrayList<>();
     for (Change each : changes) {
       if (each.speedup() > 0 && each.from() != null && each.from().opportunity() != null) {
-        gains.add(extended(each.from().opportunity(), each.speedup()));
+        (each.from().target().isPlain() ? gains : overlapping).add(extended(each.from().opportunity(), each.speedup()));
       }
     }
     return gains.stream().reduce((one, other) -> new Gain(0, one.gain() + other.gain(), one.low() + other.low(),
-        one.high() + other.high())).orElse(null);
+        one.high() + other.high())).or(() -> overlapping.stream().max(Comparator.comparingDouble(Gain::gain))).orElse(null);
   }
 
   /** Past its last entry, a curve is taken to keep its last slope, but may level off. */
