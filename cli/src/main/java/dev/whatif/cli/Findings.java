@@ -1,10 +1,10 @@
 package dev.whatif.cli;
 
-import dev.whatif.analysis.Analysis;
 import dev.whatif.analysis.Result;
 import dev.whatif.analysis.Verdict;
 import dev.whatif.analysis.Verification.Outcome;
 import dev.whatif.profile.Entry;
+import dev.whatif.report.Profile;
 import dev.whatif.report.Sources;
 import dev.whatif.report.TextReport;
 import java.io.FileDescriptor;
@@ -17,14 +17,14 @@ import java.util.List;
 final class Findings {
   private static final int UNDECIDED = 3;
 
-  private final Analysis analysis = new Analysis();
+  private final Profile profile = new Profile();
 
   void add(Entry entry) {
-    analysis.add(entry);
+    profile.add(entry);
   }
 
   Result result() {
-    return analysis.result();
+    return profile.result();
   }
 
   boolean hasAnswer() {
@@ -33,7 +33,7 @@ final class Findings {
 
   void print(List<Path> sourceFolders, FileDescriptor stream) throws IOException, InterruptedException {
     Writer out = Terminal.writer(stream);
-    TextReport.write(result(), Sources.under(sourceFolders), Terminal.style(stream), out);
+    TextReport.write(profile, Sources.under(sourceFolders), Terminal.style(stream), out);
     out.flush();
   }
 
@@ -42,7 +42,7 @@ final class Findings {
     Result result = result();
     String best = result.points().stream().flatMap(point -> point.opportunities().stream())
         .filter(opportunity -> opportunity.verdict() == Verdict.GAIN).findFirst()
-        .map(opportunity -> ", best " + opportunity.target().toString().replaceFirst(".*\\.", "")).orElse("");
+        .map(opportunity -> ", best " + opportunity.target().toString().replaceFirst("^[^#:]*\\.", "")).orElse("");
     return ", " + (int) (100 * result.progress()) + "% settled" + best;
   }
 

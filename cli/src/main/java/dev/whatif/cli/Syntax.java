@@ -1,7 +1,6 @@
 package dev.whatif.cli;
 
 import static dev.whatif.profile.BadInputException.quote;
-
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
@@ -24,6 +23,10 @@ final class Syntax {
     CommandSpec report = writer("report", "Print what is worth optimising, from one or more profiles.",
         "text, json, html, markdown, csv or coz")
         .addOption(source())
+        .addOption(OptionSpec.builder("--where").paramLabel("KEY=VALUE").type(List.class).auxiliaryTypes(String.class)
+            .description("Report only the runs with this fact, as given to --fact. Repeatable.").build())
+        .addOption(OptionSpec.builder("--group-by").paramLabel("KEY").type(List.class).auxiliaryTypes(String.class)
+            .description("Report the runs apart for each value of this fact. Repeatable.").build())
         .addPositional(PositionalParamSpec.builder().paramLabel("FILE").arity("1..*").required(true).type(List.class)
             .auxiliaryTypes(Path.class).description("A profile by whatif, Coz, JCoz or rocprofiler-systems.").build());
     CommandSpec diff = writer("diff", "Check whether a change gained what was predicted, and where the bottleneck moved.",

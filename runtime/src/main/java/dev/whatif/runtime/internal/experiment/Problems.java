@@ -24,7 +24,7 @@ final class Problems {
       if (explanation != null) {
         problems.add(explanation);
       } else if (point.visits() == 0 && unmatched.stream().noneMatch(problem -> problem.contains(point.name()))) {
-        problems.add("The progress point " + point.name() + " was never hit. A call that throws does not count.");
+        problems.add("The progress point " + point.name() + " was never hit. A call that throws or is excluded does not count.");
       }
     }
     if (bench.points().all().isEmpty() && !bench.options().namesPoints()) {
