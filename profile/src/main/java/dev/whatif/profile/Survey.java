@@ -1,5 +1,6 @@
 package dev.whatif.profile;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -10,7 +11,8 @@ import java.util.List;
  * @param shares of lines or methods, which do not overlap
  * @param contexts the shares of targets that are not {@link Target#isPlain plain}, which overlap those and each other
  */
-public record Survey(String run, long nanos, long cpuNanos, List<Share> shares, List<Share> contexts) implements Entry {
+public record Survey(String run, long nanos, long cpuNanos, List<Share> shares, List<Share> contexts)
+    implements Entry, Serializable {
   /** A survey that saw no region. */
   public Survey(String run, long nanos, long cpuNanos, List<Share> shares) {
     this(run, nanos, cpuNanos, shares, List.of());
@@ -23,7 +25,8 @@ public record Survey(String run, long nanos, long cpuNanos, List<Share> shares, 
    * @param callbacks the methods in scope that it reaches through code out of scope, whose time is not its own
    * @param callers the few ways in which it was most often reached, commonest first
    */
-  public record Share(Target target, long cpuNanos, long waitNanos, List<Target> callbacks, List<Caller> callers) {
+  public record Share(Target target, long cpuNanos, long waitNanos, List<Target> callbacks, List<Caller> callers)
+      implements Serializable {
     /** The share of a target with no callbacks and no callers. */
     public Share(Target target, long cpuNanos, long waitNanos) {
       this(target, cpuNanos, waitNanos, List.of(), List.of());
@@ -36,7 +39,7 @@ public record Survey(String run, long nanos, long cpuNanos, List<Share> shares, 
    * @param calls the nearest lines in scope above the target's method, on its own stack
    * @param submitters those above the place where its task was submitted; empty if there is no task, or that was not sampled
    */
-  public record Caller(List<Target> calls, List<Target> submitters, long nanos) {
+  public record Caller(List<Target> calls, List<Target> submitters, long nanos) implements Serializable {
     /** A call from one line. */
     public Caller(Target line, long nanos) {
       this(List.of(line), List.of(), nanos);

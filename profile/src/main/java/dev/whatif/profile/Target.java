@@ -1,5 +1,7 @@
 package dev.whatif.profile;
 
+import java.io.Serializable;
+
 /**
  * Code that an experiment can speed up: one line, a method with its overloads, or a region.
  *
@@ -10,7 +12,8 @@ package dev.whatif.profile;
  * @param within empty, or the callers and regions in which alone the code counts, as in {@code @Shop#pay@region:checkout}
  * @param process the member of a group of JVMs that runs it; empty outside a group
  */
-public record Target(String className, String method, int line, boolean inclusive, String within, String process) {
+public record Target(String className, String method, int line, boolean inclusive, String within, String process)
+    implements Serializable {
   /** A target outside a group. */
   public Target(String className, String method, int line, boolean inclusive, String within) {
     this(className, method, line, inclusive, within, "");

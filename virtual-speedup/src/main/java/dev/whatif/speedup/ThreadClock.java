@@ -25,6 +25,7 @@ public final class ThreadClock {
   private long deferred;
   private boolean pausing;
   private long glancedAt;
+  private long forgiven;
 
   /**
    * The clock of the calling thread.
@@ -265,6 +266,11 @@ public final class ThreadClock {
     rest(null);
   }
 
+  /** The debts that were too long for one pause, in all. */
+  public long forgivenNanos() {
+    return forgiven;
+  }
+
   /** Whether the thread is in the target. */
   public boolean inTarget() {
     return ledger.inTarget;
@@ -302,6 +308,7 @@ public final class ThreadClock {
 
   private boolean owes(long deadline) {
     if (ledger.now >= deadline) {
+      forgiven += Math.max(0, ledger.debt());
       ledger.delay = Math.max(ledger.delay, ledger.sharedDelay);
     }
     return ledger.debt() > 0;

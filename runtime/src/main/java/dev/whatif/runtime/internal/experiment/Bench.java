@@ -19,7 +19,7 @@ public record Bench(
     String run, Options options, SharedClock clock, Points points, Weaver weaver, Surveyor surveyor, JvmMeters meters,
     Ticker ticker, Analysis analysis, Consumer<Entry> journal) {
   /** Switches on the trial's probe, and the hooks that only experiments need. */
-  void arm(Trial trial, int probe) {
+  public void arm(Trial trial, int probe) {
     WhatifHooks.armed = 0;
     clock.set(trial, 0, 0);
     WhatifHooks.experimenting = WhatifHooks.listener;

@@ -14,7 +14,7 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
 /** Sums the checksums of class files, so that dates, order, resources and where the files lie make no difference. */
-final class BuildDigest {
+public final class BuildDigest {
   /** Bounds the walk when the class path is, say, a home folder. */
   private static final int MAX_FILES_IN_FOLDER = 100_000;
   private static final int MAX_PACKAGE_DEPTH = 24;
@@ -25,7 +25,7 @@ final class BuildDigest {
 
   private BuildDigest() {}
 
-  static String of(Collection<File> code) {
+  public static String of(Collection<File> code) {
     BuildDigest digest = new BuildDigest();
     for (File entry : code) {
       if (entry.isDirectory()) {

@@ -61,7 +61,7 @@ public final class Names {
   }
 
   /** The part of a package that names its owner: {@code com.acme} of {@code com.acme.shop.web}. */
-  static String rootOf(String packageName) {
+  public static String rootOf(String packageName) {
     String[] parts = packageName.split("\\.", -1);
     boolean country = parts[0].length() == 2;
     if (parts.length == 1 || !(country || GENERIC_DOMAINS.contains(parts[0]))) {

@@ -72,7 +72,10 @@ final class PerfSampler implements Sampler {
     Map<Long, Long> cpuByThread = backfill.cpuByThread();
     List<Sample> timed = backfill.stop();
     List<Sample> samples = finish(into);
-    samples.forEach(sample -> into.addCpu(sample.stack(), sample.nanos(), into.contextOf(sample)));
+    for (Sample sample : samples) {
+      into.takenOf(sample.thread(), sample.to());
+      into.addCpu(sample.stack(), sample.nanos(), into.contextOf(sample));
+    }
     backfill.addTo(into, new Shortfall(samples, timed, cpuByThread, into::isInScope));
   }
 

@@ -63,6 +63,9 @@ public final class Tally {
   private Observer observer = (stack, cpu, wait) -> {};
   private @Nullable Contexts contexts;
   private @Nullable ContextShares contextShares;
+  private @Nullable Charges charges;
+  private long sampledThread;
+  private long sampledAt;
   private long cpuNanos;
   private int callerCount;
   private long dropped;
@@ -92,7 +95,18 @@ public final class Tally {
   }
 
   synchronized boolean needsTimes() {
-    return contexts != null && contexts.hasTrails();
+    return charges != null || (contexts != null && contexts.hasTrails());
+  }
+
+  /** Shows these charges each later sample that a target is charged with. */
+  public synchronized void showChargesTo(Charges charges) {
+    this.charges = charges;
+  }
+
+  /** What is added next was sampled of this thread, at this time. */
+  public synchronized void takenOf(long thread, long at) {
+    sampledThread = thread;
+    sampledAt = at;
   }
 
   synchronized Context contextOf(Sample sample) {
@@ -136,6 +150,9 @@ public final class Tally {
     if (time != null) {
       time.cpuNanos += cpu;
       time.waitNanos += wait;
+      if (charges != null) {
+        charges.add(targetOf(own.get(0)), sampledThread, sampledAt, cpu, wait);
+      }
       CallPath path = CallPath.of(own, submitters);
       if (!path.isEmpty() && (time.callers.containsKey(path) || callerCount++ < MAX_KEYS)) {
         time.callers.merge(path, cpu + wait, Long::sum);

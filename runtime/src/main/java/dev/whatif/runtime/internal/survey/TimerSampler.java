@@ -65,6 +65,7 @@ final class TimerSampler implements Sampler {
   }
 
   void addTo(Tally tally, Sample sample) {
+    tally.takenOf(sample.thread(), sample.to());
     loops.addTo(tally, sample.stack(), sample.nanos(), tally.contextOf(sample));
   }
 

@@ -12,6 +12,7 @@ import dev.whatif.speedup.ThreadClock;
 import dev.whatif.speedup.Visits;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,7 @@ public final class Listener implements WhatifListener {
   private final Waits waits;
   private final VirtualThreads virtualThreads;
   private final Consumer<Throwable> onFailure;
+  private @Nullable Predicate<Thread> leftAlone;
 
   public Listener(
       SharedClock shared, Points points, WaitSurvey survey, VirtualThreads virtualThreads, Consumer<Throwable> onFailure) {
@@ -210,6 +212,17 @@ public final class Listener implements WhatifListener {
     waits.peers = peers;
   }
 
+  /** These threads get no clock, so they never pause. Call it before the hooks are on. */
+  public void leaveAlone(Predicate<Thread> threads) {
+    leftAlone = threads;
+  }
+
+  /** What the calling thread has been let off because no pause may be long. */
+  public long forgivenNanos() {
+    ThreadClock clock = state().clock;
+    return clock == null ? 0 : clock.forgivenNanos();
+  }
+
   /** How many waits the calling thread has begun. */
   int waitsBegun() {
     return state().waitsBegun;
@@ -302,7 +315,7 @@ public final class Listener implements WhatifListener {
       // A native thread that is attaching runs its own constructor.
       return null;
     }
-    if (AgentThread.is(current) || VirtualThreads.isCarrier(current)) {
+    if (AgentThread.is(current) || VirtualThreads.isCarrier(current) || (leftAlone != null && leftAlone.test(current))) {
       thread.ignored = true;
       return null;
     }

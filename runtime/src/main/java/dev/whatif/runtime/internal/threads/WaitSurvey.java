@@ -17,7 +17,7 @@ public final class WaitSurvey {
   private static final int WAITS_PER_CHECK = 256;
 
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
-  private record Sample(StackTraceElement[] stack, long nanos, Context context) {}
+  private record Sample(StackTraceElement[] stack, long nanos, Context context, long thread, long at) {}
 
   private final Predicate<String> scope;
   /** A hook may run under a class loader's lock, so it must not wait for the tally's, whose holder loads classes. */
@@ -34,6 +34,7 @@ public final class WaitSurvey {
     Tally ended = this.tally;
     this.tally = tally;
     for (Sample sample; ended != null && (sample = taken.poll()) != null;) {
+      ended.takenOf(sample.thread(), sample.at());
       ended.addWait(sample.stack(), sample.nanos(), sample.context());
     }
     samples.set(0);
@@ -53,7 +54,8 @@ public final class WaitSurvey {
     StackTraceElement[] stack = new Throwable().getStackTrace();
     if (sampled) {
       samples.incrementAndGet();
-      taken.add(new Sample(stack, Math.max(nanos, quantum), thread.context == null ? Context.NONE : thread.context.current()));
+      Context context = thread.context == null ? Context.NONE : thread.context.current();
+      taken.add(new Sample(stack, Math.max(nanos, quantum), context, Thread.currentThread().getId(), System.nanoTime()));
     }
     boolean inScope = false;
     for (int i = stack.length - 1; i >= 0 && !inScope; i--) {
