@@ -68,6 +68,8 @@ final class WaitHooks {
         }
       }
     }
+    // No other thread sees an object's fields while it is being constructed.
+    boolean publishes = inScope && !code.method.name.equals("<init>");
     for (int i = 0; i < code.size; i++) {
       if (code.opcode(i) == Opcodes.MONITORENTER) {
         edits.before(i, Hook.SYNC.call());
@@ -76,7 +78,7 @@ final class WaitHooks {
         addBeforeRelease(edits, i);
       } else if (code.at(i) instanceof MethodInsnNode call) {
         addToCall(edits, i, call);
-      } else if (inScope && code.at(i) instanceof FieldInsnNode field && isVolatileWrite(field)) {
+      } else if (publishes && code.at(i) instanceof FieldInsnNode field && isVolatileWrite(field)) {
         edits.before(i, Hook.SYNC.call());
       }
     }
