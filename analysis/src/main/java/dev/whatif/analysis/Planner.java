@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses experiments from what an analysis holds so far. For the thread that feeds that analysis. */
 public final class Planner {
-  private static final double PLACEBO_SPEEDUP = 0.25;
   /** Below this share a curve's shape is lost in the noise, so only its far end is measured. */
-  private static final double SMALL_SHARE = 0.15;
+  public static final double SMALL_SHARE = 0.15;
+
+  private static final double PLACEBO_SPEEDUP = 0.25;
   /** Windows far from their baseline would suffer from drift. */
   private static final int MAX_SPEEDUPS = 4;
   private static final int REVISIT_EVERY = 8;

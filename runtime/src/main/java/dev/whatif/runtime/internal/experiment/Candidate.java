@@ -42,8 +42,8 @@ final class Candidate {
   }
 
   /** How much longer than the least its windows should be. */
-  double stretch() {
-    return Math.max(cycleStretch, Math.min(MAX_QUEUE_STRETCH, 1 + STRETCH_PER_EXPERIMENT * experiments));
+  double stretch(boolean small) {
+    return small ? cycleStretch : Math.max(cycleStretch, Math.min(MAX_QUEUE_STRETCH, 1 + STRETCH_PER_EXPERIMENT * experiments));
   }
 
   /** Lengthens windows that were too short to hold one turn of a cycle in which the target comes and goes. */

@@ -108,6 +108,10 @@ final class Candidates {
     return shares.cpuShareOf(candidate.probe.target()) / candidate.visitRate();
   }
 
+  boolean isSmall(Candidate candidate) {
+    return shares.of(candidate.probe.target()) < Planner.SMALL_SHARE;
+  }
+
   /** The share of the run that waiting for this target's probe is worth. */
   double worthOf(Candidate candidate) {
     return candidate.probe.named() ? 1 : Math.max(Shares.MIN_SHARE, shares.of(candidate.probe.target()));

@@ -222,8 +222,9 @@ public final class LiveStudy implements Study {
       return;
     }
     Trial trial = candidate == null ? new Trial(Trial.PLACEBO) : candidate.newTrial();
-    double stretch = candidate == null ? nextPlaceboStretch() : candidate.stretch();
-    Windows.Lengths lengths = windows.lengthsFor(trial, stretch);
+    boolean small = candidate != null && candidates.isSmall(candidate);
+    double stretch = candidate == null ? nextPlaceboStretch() : candidate.stretch(small);
+    Windows.Lengths lengths = windows.lengthsFor(trial, stretch, small);
     if (candidate != null && bench.surveyor().isPrecise()) {
       trial.setSampledCost(candidates.sampledVisitNanos(candidate));
     }

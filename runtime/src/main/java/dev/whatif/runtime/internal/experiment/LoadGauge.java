@@ -76,7 +76,12 @@ final class LoadGauge {
     if (period() > 0) {
       return Load.THROTTLED;
     }
-    return coreWaitNanos > CROWDED_QUEUE * cores * wallNanos ? Load.CROWDED : of(cpuNanos / Math.max(1, wallNanos), cores);
+    return coresHaveQueues() ? Load.CROWDED : of(cpuNanos / Math.max(1, wallNanos), cores);
+  }
+
+  /** Whether threads take turns at the cores, as opposed to just filling them. */
+  boolean coresHaveQueues() {
+    return coreWaitNanos > CROWDED_QUEUE * cores * wallNanos;
   }
 
   /** The period of a CPU quota that is stopping the program, or 0. Progress then comes in bursts of that rhythm. */

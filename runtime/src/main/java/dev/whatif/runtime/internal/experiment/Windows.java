@@ -17,6 +17,9 @@ final class Windows {
   /** Both in virtual time, in which the program lives. */
   private static final long SETTLE_NANOS = 10 * Ticker.MILLISECOND;
   private static final long MEASURE_NANOS = 24 * Ticker.MILLISECOND;
+  /** With this many visits in a window, drift is a greater error than chance, and brief windows suffer less from it. */
+  private static final int PLENTY_OF_CYCLES = 500;
+  private static final double BRIEF = 0.5;
   /** The progress visits that a window should hold at least. */
   private static final int MIN_CYCLES = 4;
   /** Threads that share a core take turns of a few milliseconds, and a window must hold many. */
@@ -56,14 +59,16 @@ final class Windows {
    * Lengths for an experiment that starts now.
    *
    * @param stretch how much longer than the least to make them
+   * @param small whether the target is too small to move a bottleneck, whose queue would take time to show that
    */
-  Lengths lengthsFor(Trial trial, double stretch) {
+  Lengths lengthsFor(Trial trial, double stretch, boolean small) {
     long gap = traffic.gap();
     // A window runs from visit to visit anyway, so a slow point needs no more than one.
     long cycles = Math.max(Math.min(MIN_CYCLES * gap, MIN_PATIENCE_NANOS), (long) (2 * trial.visitNanos()));
-    double scale = stretch * (gauge.load() == Load.CROWDED ? CROWDED_STRETCH : 1);
+    double scale = stretch * (gauge.load() == Load.CROWDED && (!small || gauge.coresHaveQueues()) ? CROWDED_STRETCH : 1);
+    boolean brief = small && PLENTY_OF_CYCLES * gap < BRIEF * MEASURE_NANOS;
     long settle = Math.max((long) (scale * SETTLE_NANOS), Math.max((long) trial.visitNanos(), 2 * longestLatency));
-    long measure = Math.max((long) (scale * MEASURE_NANOS), cycles);
+    long measure = Math.max((long) (scale * (brief ? BRIEF : 1) * MEASURE_NANOS), cycles);
     long patience = Math.max(MIN_PATIENCE_NANOS, 2 * Math.max(measure, MIN_CYCLES * gap) + gauge.period());
     return new Lengths(settle, measure, gauge.period(), patience, traffic.steady());
   }
