@@ -24,6 +24,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <skipped.tags>thorough</skipped.tags>
+    <!-- Each hyphen becomes a dot. -->
+    <module.name>dev.${project.artifactId}</module.name>
+    <unpublished>false</unpublished>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -174,6 +180,26 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${dotted.module.name}</Automatic-Module-Name>
+                <Implementation-Version>${project.version}</Implementation-Version>
+              </manifestEntries>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -194,6 +220,15 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <excludedGroups>${skipped.tags}</excludedGroups>
+            <!-- For SampleProject. -->
+            <systemPropertyVariables>
+              <samples.checkout>${maven.multiModuleProjectDirectory}</samples.checkout>
+              <samples.localRepository>${settings.localRepository}</samples.localRepository>
+              <samples.mavenHome>${maven.home}</samples.mavenHome>
+            </systemPropertyVariables>
+          </configuration>
           <executions>
             <execution>
               <goals>
@@ -205,6 +240,28 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>module-name</id>
+            <goals>
+              <goal>regex-property</goal>
+            </goals>
+            <configuration>
+              <name>dotted.module.name</name>
+              <value>${module.name}</value>
+              <regex>-</regex>
+              <replacement>.</replacement>
+              <failIfNoMatch>false</failIfNoMatch>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
   <profiles>
     <profile>
@@ -235,6 +292,58 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <profile>
+      <!-- Sources, Javadoc and the archive. -Dquick leaves them out. -->
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>distribution</module>
+      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- Error Prone has checked the comments. -->
+              <doclint>none</doclint>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <bottom>whatif ${project.version}</bottom>
+              <quiet>true</quiet>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- The linter and the type checker. -Dquick leaves them out. -->

@@ -12,24 +12,6 @@
   <modules>
     <module>samples</module>
   </modules>
-  <build>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <artifactId>maven-failsafe-plugin</artifactId>
-          <configuration>
-            <excludedGroups>${skipped.tags}</excludedGroups>
-            <!-- For SampleProject. -->
-            <systemPropertyVariables>
-              <samples.checkout>${maven.multiModuleProjectDirectory}</samples.checkout>
-              <samples.localRepository>${settings.localRepository}</samples.localRepository>
-              <samples.mavenHome>${maven.home}</samples.mavenHome>
-            </systemPropertyVariables>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
-  </build>
   <profiles>
     <profile>
       <id>embedded</id>

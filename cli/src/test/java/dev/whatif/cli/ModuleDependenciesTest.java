@@ -28,6 +28,7 @@ class ModuleDependenciesTest {
       entry("agent", List.of("runtime")),
       entry("examples", List.of("progress-points")),
       entry("system-tests", List.of()),
+      entry("distribution", List.of("cli", "examples")),
       entry("benchmarks", List.of("progress-points", "analysis", "profile")),
       entry("cli", List.of("report", "analysis", "profile", "live", "agent")));
 

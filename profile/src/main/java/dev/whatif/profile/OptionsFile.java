@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** The options in a project's {@code whatif.properties}. Whatever is wrong with it is a {@link BadInputException}. */
@@ -37,7 +38,7 @@ public final class OptionsFile {
     Path file = folder.resolve(NAME);
     if (Files.exists(file)) {
       try {
-        PropertyLine.readAll(file).forEach(line -> options.add(line, file));
+        PropertyLine.readAll(file).forEach(line -> options.add(line, file + ", line " + line.number()));
       } catch (IOException e) {
         throw new BadInputException("Cannot read " + quote(file) + ": " + e);
       }
@@ -45,19 +46,29 @@ public final class OptionsFile {
     return options;
   }
 
-  private void add(PropertyLine line, Path file) {
+  /** Reads keys and values from another place, such as a build's own file, by the same rules. */
+  public static OptionsFile of(Path folder, String place, List<Map.Entry<String, String>> properties) {
+    OptionsFile options = new OptionsFile(folder);
+    properties.forEach(property -> options.add(new PropertyLine(0, property.getKey(), property.getValue()), place));
+    return options;
+  }
+
+  private void add(PropertyLine line, String place) {
     try {
       if (plain(line.key()).equals(SOURCE)) {
         line.items().forEach(item -> sources.add(path(item)));
         return;
       }
       Option option = optionNamed(line.key());
+      if (line.value().isEmpty() && !option.isFlag()) {
+        throw new BadInputException(option.key() + " needs a value.");
+      }
       for (String value : option.repeatable() ? line.items() : List.of(line.value())) {
         settings.add(new Setting(option, normalised(option, value)));
       }
       Options.of(settings);
     } catch (BadInputException e) {
-      throw new BadInputException(file + ", line " + line.number() + ": " + e.getMessage().replaceAll("(^| )--(?=\\w)", "$1"));
+      throw new BadInputException(place + ": " + e.getMessage().replaceAll("(^| )--(?=\\w)", "$1"));
     }
   }
 

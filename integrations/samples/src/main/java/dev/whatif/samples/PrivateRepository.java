@@ -50,11 +50,9 @@ final class PrivateRepository {
     String version = query(pom, "(/*/* | /*/*[local-name()='parent']/*)[local-name()='version']");
     Path folder = Files.createDirectories(group.resolve(artifact).resolve(version));
     Files.createSymbolicLink(folder.resolve(artifact + "-" + version + ".pom"), pom);
-    for (String ending : new String[] {".jar", "-shaded.jar"}) {
-      Path jar = module.resolve("target").resolve(artifact + ending);
-      if (Files.exists(jar)) {
-        Files.createSymbolicLink(folder.resolve(artifact + "-" + version + ending), jar);
-      }
+    Path jar = module.resolve("target").resolve(artifact + ".jar");
+    if (Files.exists(jar)) {
+      Files.createSymbolicLink(folder.resolve(artifact + "-" + version + ".jar"), jar);
     }
     try (DirectoryStream<Path> children = Files.newDirectoryStream(module, child -> Files.exists(child.resolve("pom.xml")))) {
       for (Path child : children) {

@@ -60,6 +60,34 @@ class ProgramTest {
     assertThat(scope.contains("shop.Absent")).isFalse();
   }
 
+  @ParameterizedTest
+  @CsvSource(quoteCharacter = '"', textBlock = """
+      org.codehaus.plexus.classworlds.launcher.Launcher test,                        TOOL
+      org.gradle.launcher.daemon.bootstrap.GradleDaemon 9.0,                         TOOL
+      worker.org.gradle.process.internal.worker.GradleWorkerMain 'Gradle Worker Daemon 1', TOOL
+      worker.org.gradle.process.internal.worker.GradleWorkerMain 'Gradle Test Executor 1', TEST_RUNNER
+      "",                                                                            TOOL
+      com.acme.Main org.gradle.launcher.Main,                                        PROGRAM
+      """)
+  void theMainClassTellsToolsFromPrograms(String command, Role role) {
+    assertThat(launch(command, temp).role()).isEqualTo(role);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"com/acme/shop/ATest, com/acme/BTest, com.acme", "shop/ATest, shop/web/BTest, shop", "org/a/ATest, org/b/BTest,",
+      "org/apache/a/ATest, org/apache/b/BTest,", "ATest, shop/BTest,"})
+  void underATestRunnerTheRootIsThatOfTheTests(String one, String other, String root) throws IOException {
+    write("tests/" + one + ".class", "x");
+    write("tests/" + other + ".class", "x");
+    write("tests/data/orders.csv", "x");
+    Path jar = jar("surefirebooter-1.jar", 0,
+        Map.of(MANIFEST, "Main-Class: org.apache.maven.surefire.booter.ForkedBooter\nClass-Path: tests/\n"));
+    Program program = launch(jar + " arguments", jar);
+    assertThat(program.name()).isEqualTo("tests");
+    assertThat(defaultScope(program).describe()).filteredOn(part -> !part.contains("folders"))
+        .isEqualTo(root == null ? List.of() : List.of(root));
+  }
+
   @Test
   void moduleIsKnownByItsMainClass() {
     Properties system = new Properties();
