@@ -1,5 +1,7 @@
 package dev.whatif.cli;
 
+import dev.whatif.profile.LaunchFolder;
+import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
 import dev.whatif.profile.Options;
 import java.io.IOException;
@@ -26,7 +28,7 @@ final class ProfiledRun {
 
   /** Checks all that can be checked before the program starts. */
   ProfiledRun(List<Setting> settings, JavaCommand java, Scratch scratch) throws IOException {
-    options = Options.of(settings);
+    options = meetingIn(scratch, Options.of(settings), java);
     this.java = java;
     Path jar = Installation.agentJar();
     if (!Files.isRegularFile(jar)) {
@@ -36,6 +38,12 @@ final class ProfiledRun {
     agentArgument = profile.agentArgument(scratch);
     // A daemon can keep an inherited path for days, and no JVM starts if its agent is gone. So such a link is never removed.
     agent = (java.isJava() ? scratch : new Scratch()).plainPathTo(jar, "whatif-agent.jar");
+  }
+
+  /** The JVMs under a script form a group if they run at the same time. One that is alone is profiled as ever. */
+  private static Options meetingIn(Scratch scratch, Options given, JavaCommand java) throws IOException {
+    boolean single = java.isJava() || !Signals.EXIST || given.mayHaveCompany() || given.runs() > 0 || given.suggest();
+    return single ? given : given.with(List.of(new Setting(Option.GROUP, LaunchFolder.PREFIX + scratch.folder())));
   }
 
   /** Returns the program's exit status, or 0 if whatif stopped it. */

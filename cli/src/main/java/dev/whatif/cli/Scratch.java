@@ -37,7 +37,7 @@ final class Scratch implements Closeable {
     if (folder != null) {
       try (Stream<Path> files = Files.list(folder)) {
         for (Path file : files.toList()) {
-          Files.delete(file);
+          Files.deleteIfExists(file);
         }
       }
       Files.delete(folder);

@@ -44,7 +44,7 @@ class ArchiveIT {
   void profilesTheTestsUnderMavenAndNotMaven() throws Exception {
     Files.writeString(shop.file("whatif.properties"), "\uFEFFProgress = com.acme.Shop#serve\r\nsource=src\\main\\java\r\n");
     String output = archive.whatif("run --", shop.mavenCommand("test", "-Dprofile=whatif.jsonl")).outputOfSuccess();
-    assertThat(output).contains("open, greeting from-the-pom", "BUILD SUCCESS", "com.acme.Shop#serve: throughput", "Shop.java:29");
+    assertThat(output).contains("open, greeting from-the-pom", "BUILD SUCCESS", "Shop#serve: throughput", "Shop.java:29");
     assertThat(archive.runsIn("whatif.jsonl")).singleElement().asString()
         .contains("\"program\":\"tests\"", "\"scope\":[\"com.acme\",");
   }
@@ -62,7 +62,8 @@ class ArchiveIT {
   void everyBundledLibraryIsListedWithItsNotices() throws IOException {
     Path licenses = archive.home().resolve("licenses");
     List<String> rows = Files.readAllLines(licenses.resolve("README.md")).stream().filter(line -> line.startsWith("|")).toList();
-    List<String> named = Pattern.compile("`([^`]+)`").matcher(String.join("", rows)).results().map(name -> name.group(1)).toList();
+    List<String> named = Pattern.compile("`([^`]+)`").matcher(String.join("", rows)).results().map(name -> name.group(1))
+        .toList();
     assertThat(named).filteredOn(name -> !name.endsWith("/")).isNotEmpty()
         .allSatisfy(notice -> assertThat(licenses.resolve(notice)).isNotEmptyFile());
     for (String jar : List.of("lib/whatif.jar", "lib/whatif-agent.jar")) {

@@ -22,7 +22,7 @@ public final class ReportMojo extends WhatifMojo {
     if (Files.exists(file)) {
       Profile profile = Profile.read(List.of(file));
       StringBuilder text = new StringBuilder();
-      TextReport.write(profile.result(), Sources.under(sources()), TextStyle.PLAIN, text);
+      TextReport.write(profile, Sources.under(sources()), TextStyle.PLAIN, text);
       text.toString().lines().forEach(getLog()::info);
       writeReport(profile);
     } else if (!project.getPackaging().equals("pom")) {

@@ -157,7 +157,7 @@ public abstract class WhatifMojo extends AbstractMojo {
     StringBuilder page = new StringBuilder();
     StringBuilder json = new StringBuilder();
     HtmlReport.write(profile, Sources.under(sources()), page);
-    JsonReport.write(profile.result(), json);
+    JsonReport.write(profile, json);
     Path folder = Files.createDirectories(reportDirectory.toPath());
     Files.writeString(folder.resolve("whatif.json"), json);
     getLog().info("The report is in " + Files.writeString(folder.resolve("index.html"), page));
