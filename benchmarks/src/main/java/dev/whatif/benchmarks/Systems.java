@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Predictions for a system of three JVMs, beside the gains from really shortening its steps. */
 final class Systems {
   private static final int SECONDS = Integer.getInteger("seconds", 30);
-  /** The JIT takes this long over three JVMs' HTTP code. */
-  private static final int WARM_UP_SECONDS = 8;
   private static final int[] PERCENTS = {25, 50, 75};
   private static final double[] SLOWNESSES = {1, 2, 1.4, 2.8};
 
@@ -41,7 +39,7 @@ final class Systems {
     Running(int clients, double slowness, @Nullable Path profile) throws IOException {
       String back = start(profile, slowness, "back").inputReader(UTF_8).readLine();
       String front = start(profile, slowness, "front", back).inputReader(UTF_8).readLine();
-      start(profile, slowness, "client", front, clients);
+      start(profile, slowness, "client", front, clients).inputReader(UTF_8).readLine();
     }
 
     private Process start(@Nullable Path profile, double slowness, Object... arguments) throws IOException {
@@ -129,7 +127,7 @@ final class Systems {
   private static Map<List<Object>, List<Double>> realGains(int clients) throws IOException, InterruptedException {
     Map<List<Object>, List<Double>> gains = new HashMap<>();
     try (Running system = new Running(clients, 1, null)) {
-      TimeUnit.SECONDS.sleep(WARM_UP_SECONDS);
+      TimeUnit.SECONDS.sleep(1);
       for (long start = System.nanoTime(); System.nanoTime() - start < TimeUnit.SECONDS.toNanos(SECONDS); ) {
         for (Step step : Step.values()) {
           double baseline = system.nanosPerRequest(step, 0);

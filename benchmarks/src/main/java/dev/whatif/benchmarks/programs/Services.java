@@ -24,13 +24,15 @@ import java.util.concurrent.atomic.LongAdder;
  * <pre>
  * back                  prints its port, and serves until its input ends
  * front PORT            the same, in front of that back end
- * client PORT THREADS   sends requests. For each line of input, such as /QUERY/50, it has that step shortened by that
- *                       percentage, and answers with the time per request
+ * client PORT THREADS   warms up, prints a line, and sends requests. For each line of input, such as /QUERY/50, it has that
+ *                       step shortened by that percentage, and answers with the time per request
  * </pre>
  */
 public final class Services {
   private static final BlockingQueue<Cut> TO_AUDIT = new ArrayBlockingQueue<>(4);
   private static final LongAdder DONE = new LongAdder();
+  /** At the system's own rate, the JIT would take cores from it for a minute. */
+  private static final int WARM_UP_REQUESTS = 25_000;
   private static final long SETTLE_MILLIS = 20;
   private static final long WINDOW_MILLIS = 80;
 
@@ -51,6 +53,10 @@ public final class Services {
     } else if (args[0].equals("front")) {
       serve(exchange -> frontEnd(exchange, args[1]));
     } else {
+      for (int i = 0; i < WARM_UP_REQUESTS; i++) {
+        call(args[1], Cut.ALL);
+      }
+      System.out.println("warm");
       for (int i = 0; i < Integer.parseInt(args[2]); i++) {
         repeat(() -> request(args[1]));
       }

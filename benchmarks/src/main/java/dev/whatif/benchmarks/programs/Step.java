@@ -18,6 +18,8 @@ public enum Step {
   /** Which step a request has shortened, and by how much. */
   record Cut(Step step, int percent) {
     static final Cut NONE = new Cut(PREPARE, 0);
+    /** Leaves out every step's work. */
+    static final Cut ALL = new Cut(PREPARE, 100);
 
     static Cut parse(String text) {
       int slash = text.lastIndexOf('/');
@@ -31,8 +33,9 @@ public enum Step {
 
   /** The amount of work is fixed, not the time, so a wait for a core lengthens it. */
   void compute(Cut cut) {
+    double kept = cut.step == this || cut.equals(Cut.ALL) ? 1 - cut.percent / 100.0 : 1;
     long x = sink | 1;
-    for (int i = (int) (micros * ROUNDS_PER_MICRO * (cut.step == this ? 1 - cut.percent / 100.0 : 1)); i > 0; i--) {
+    for (int i = (int) (micros * ROUNDS_PER_MICRO * kept); i > 0; i--) {
       x = (x ^ (x >>> 29)) * 0x9E3779B97F4A7C15L;
     }
     if (x == 0) {

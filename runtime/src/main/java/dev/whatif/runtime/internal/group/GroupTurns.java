@@ -149,6 +149,11 @@ final class GroupTurns implements Turns {
   }
 
   private boolean anyAwake(Predicate<Seat> test) {
-    return board.awake().stream().anyMatch(test);
+    for (Seat other : board.awake()) {
+      if (test.test(other)) {
+        return true;
+      }
+    }
+    return false;
   }
 }
