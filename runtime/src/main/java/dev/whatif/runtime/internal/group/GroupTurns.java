@@ -122,8 +122,7 @@ final class GroupTurns implements Turns {
   @Override
   public boolean allSettled(boolean own) {
     seat.verdict.set(!hasTargets ? Seat.INDIFFERENT : own ? Seat.SETTLED : Seat.UNSETTLED);
-    if (anyAwake(other -> other.verdict.get() == Seat.SETTLED)
-        && !anyAwake(other -> other.verdict.get() == Seat.UNSETTLED || other.ticket.get() == Seat.HOLDING_OTHERS)) {
+    if (anyAwake(other -> other.verdict.get() == Seat.SETTLED) && !anyAwake(other -> other.verdict.get() == Seat.UNSETTLED)) {
       board.settled.set(1);
     }
     return board.settled.get() != 0;
@@ -134,7 +133,7 @@ final class GroupTurns implements Turns {
     return Math.max(1, board.awake().size());
   }
 
-  /** Until this JVM leaves or begins another study, nobody may pause it. */
+  /** Until this JVM has left, nobody may pause it. */
   @Override
   public boolean withdraw() {
     seat.ticket.set(Seat.HOLDING_OTHERS);
