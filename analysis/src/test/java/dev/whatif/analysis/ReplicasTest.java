@@ -21,9 +21,10 @@ class ReplicasTest {
   private static final double SHARE = 0.4;
   private static final double SPEEDUP = 0.5;
   private static final double TRUTH = SHARE * SPEEDUP;
+  private static final int FLEETS = 200;
 
   private final Random random = new Random(9);
-  private final Analysis analysis = new Analysis();
+  private Analysis analysis = new Analysis();
 
   private Window window(PointKind kind, double slowness, double speedup, double noise) {
     double unit = 1e6 * slowness;
@@ -57,16 +58,23 @@ class ReplicasTest {
 
   @Test
   void intervalsNarrowAsReplicasAreAdded() {
-    double margin = 0.3;
-    int hosts = 0;
-    for (int count : new int[] {1, 4, 16}) {
-      while (hosts < count) {
-        addReplica(PointKind.THROUGHPUT, hosts++, 8, LINE, 0.08);
+    double before = 0.3;
+    for (int hosts : new int[] {1, 4, 16}) {
+      double margin = 0;
+      int held = 0;
+      for (int fleet = 0; fleet < FLEETS; fleet++) {
+        analysis = new Analysis();
+        for (int host = 0; host < hosts; host++) {
+          addReplica(PointKind.THROUGHPUT, host, 8, LINE, 0.08);
+        }
+        Gain gain = first().last();
+        margin += gain.margin() / FLEETS;
+        held += gain.low() <= TRUTH && TRUTH <= gain.high() ? 1 : 0;
       }
-      assertHoldsTruth(first().last(), 0.65 * margin);
-      margin = first().last().margin();
+      assertThat(margin).as("with %d hosts", hosts).isLessThan(0.6 * before);
+      assertThat(held).as("with %d hosts", hosts).isGreaterThanOrEqualTo(FLEETS * 9 / 10);
+      before = margin;
     }
-    assertThat(first().last().gain()).isCloseTo(TRUTH, within(0.02));
   }
 
   @Test
