@@ -269,7 +269,8 @@ public final class LiveStudy implements Study {
     // Many small lines never fire, and waiting for them must not take over the run.
     double worth = candidates.worthOf(candidate);
     long patience = Math.min(
-        least << Math.min(MAX_WATCH_DOUBLINGS, 2 * candidate.misses), Math.max(least, (long) (worth * ticker.now())));
+        least << Math.min(MAX_WATCH_DOUBLINGS, 2 * candidate.misses / turns.count()),
+        Math.max(least, (long) (worth * ticker.now())));
     long start = ticker.now();
     bench.arm(trial, candidate.probe.id());
     while (trial.visits() == 0 && ticker.now() - start < patience) {
@@ -295,6 +296,7 @@ public final class LiveStudy implements Study {
     long visitsBefore = traffic.look();
     long rest = budget.spend(cost * turns.count(), start, visitsBefore);
     if (rest > 0) {
+      turns.holdOthers();
       bench.disarm();
       ticker.sleep(rest);
       budget.rested(ticker.now() - start, traffic.look() - visitsBefore);

@@ -38,7 +38,7 @@ public interface Turns {
     return own;
   }
 
-  /** Among how many studies the budget is shared. */
+  /** Among how many studies the time and the budget are shared. */
   default int count() {
     return 1;
   }

@@ -23,7 +23,7 @@ public final class JitDirectives {
                 "*/threads/WaitSurvey.*", "dev/whatif/speedup/ThreadClock.*", "dev/whatif/speedup/Ledger.*",
                 "dev/whatif/speedup/Visits.*", "dev/whatif/runtime/internal/survey/*.*",
                 "dev/whatif/runtime/internal/experiment/*.*", "dev/whatif/analysis/*.*", "dev/whatif/profile/*.*",
-                "dev/whatif/shaded/*.*"],
+                "dev/whatif/runtime/internal/group/*.*", "*/threads/Peers.*", "*/GroupSignals.*", "dev/whatif/shaded/*.*"],
         c2: {Exclude: true}}]
       """.replace("*/threads/", "dev/whatif/runtime/internal/threads/").replace("\"*/", "\"dev/whatif/speedup/");
 
