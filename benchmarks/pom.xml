@@ -9,6 +9,7 @@
   <artifactId>whatif-benchmarks</artifactId>
   <description>What whatif costs, and how well it predicts real changes. Run with benchmarks/run.</description>
   <properties>
+    <unpublished>true</unpublished>
     <jmh.version>1.37</jmh.version>
   </properties>
   <dependencies>

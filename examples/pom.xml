@@ -8,6 +8,9 @@
   </parent>
   <artifactId>whatif-examples</artifactId>
   <description>Numbered programs, one lesson each.</description>
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.whatif</groupId>

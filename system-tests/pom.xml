@@ -9,6 +9,7 @@
   <artifactId>whatif-system-tests</artifactId>
   <description>Tests of the shipped jars, in forked JVMs.</description>
   <properties>
+    <unpublished>true</unpublished>
     <boot.version>3.5.16</boot.version>
     <skipped.tags>thorough</skipped.tags>
   </properties>
