@@ -12,6 +12,7 @@ import dev.whatif.profile.Survey;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.JvmMeters;
+import dev.whatif.runtime.internal.experiment.Study;
 import dev.whatif.runtime.internal.experiment.Surveyor;
 import dev.whatif.runtime.internal.experiment.Ticker;
 import dev.whatif.runtime.internal.group.Company;
@@ -38,6 +39,7 @@ import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -193,9 +195,9 @@ public final class Session {
       }
       onlooker.began(benches.apply(options));
       hookLoadedClasses();
-      List<String> notes = new ArrayList<>(
-          course.conduct(benches, bench -> Studies.of(bench, scope, earlier, company),
-              () -> failure.get() != null, this::switchOff));
+      Function<Bench, Study> studies =
+          bench -> Objects.requireNonNullElseGet(onlooker.study(bench), () -> Studies.of(bench, scope, earlier, company));
+      List<String> notes = new ArrayList<>(course.conduct(benches, studies, () -> failure.get() != null, this::switchOff));
       if (failure.get() != null) {
         return;
       }
