@@ -98,11 +98,22 @@ final class Ledger {
     return update(time, shared.delayAt(time));
   }
 
-  /** The same, crediting time off the core only with shared delay up to {@code creditable}. */
-  long update(long time, long creditable) {
-    long elapsed = time - now;
+  /** The same, crediting time off the core only with shared delay up to {@code creditableUntil}. */
+  long update(long until, long creditableUntil) {
+    long time = until;
+    long creditable = creditableUntil;
     long reached = shared.delayAt(time);
-    long offCore = offCore(elapsed);
+    long offCore = offCore(time - now);
+    long preempted = time - now < LONG_NANOS || cpuTime == Machine.NO_CPU_CLOCK ? 0 : machine.nanoTime() - time;
+    if (preempted >= LONG_NANOS) {
+      // Reading the CPU clock made the system notice that the stretch had used its turn up, so the wait belongs to the stretch.
+      time += preempted;
+      offCore += preempted;
+      long gained = shared.delayAt(time) - reached;
+      reached += gained;
+      creditable += gained;
+    }
+    long elapsed = time - now;
     if (timing) {
       earn(now, time, elapsed - offCore);
     }

@@ -6,6 +6,6 @@ public enum Load {
   SPARE,
   /** Every core is busy: a woken thread waits for another to give up its core. */
   CROWDED,
-  /** A CPU quota stops all threads at times. */
+  /** A CPU quota, or other processes, stop the threads at times. */
   THROTTLED
 }

@@ -14,15 +14,23 @@ class ThreadClockTest {
     long now;
     long spun;
     long rested;
+    long readingNanos;
+    long offCore = -1;
+    long preemptedInNextReading;
 
     @Override
     public long nanoTime() {
+      now += readingNanos;
       return now;
     }
 
     @Override
     public long cpuTime() {
-      return NO_CPU_CLOCK;
+      long used = offCore < 0 ? NO_CPU_CLOCK : now - offCore;
+      now += preemptedInNextReading;
+      offCore += preemptedInNextReading;
+      preemptedInNextReading = 0;
+      return used;
     }
 
     @Override
@@ -64,6 +72,32 @@ class ThreadClockTest {
     assertThat(machine.spun).isZero();
     other.settle();
     assertThat(machine.spun).isEqualTo(2 * MILLI);
+  }
+
+  @Test
+  void aTurnThatRanOutBeforeTheTargetIsNotLostInIt() {
+    machine.offCore = 0;
+    Visits visits = new ThreadClock(shared, null).visits();
+    shared.set(trial, 0.5, 0);
+    machine.now += 3 * MILLI;
+    machine.preemptedInNextReading = 6 * MILLI;
+    visits.enter(PROBE);
+    machine.now += MILLI;
+    visits.exit(machine.now);
+    assertThat(shared.delayAt(machine.now)).isEqualTo(MILLI / 2);
+  }
+
+  @Test
+  void aBurstOfHooksThatReadTheClockPaysInAdvance() {
+    machine.readingNanos = 25;
+    SharedClock costly = new SharedClock(machine);
+    ThreadClock thread = new ThreadClock(costly, null);
+    costly.set(new Trial(Trial.PLACEBO), 0.25, 0);
+    long before = thread.read();
+    for (int i = 0; i < 100; i++) {
+      assertThat(thread.trySettle()).isTrue();
+    }
+    assertThat(thread.read() - before).isEqualTo(machine.readingNanos);
   }
 
   @Test

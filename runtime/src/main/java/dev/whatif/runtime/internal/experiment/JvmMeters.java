@@ -11,12 +11,18 @@ import java.util.Map;
 
 /** Running totals that the JVM keeps, in nanoseconds. */
 public class JvmMeters {
+  /** The system's CPU clocks tick in hundredths of a second, and are costly to read. */
+  private static final long LOOK_NANOS = 200 * Ticker.MILLISECOND;
+
   private final List<GarbageCollectorMXBean> stoppingCollectors = new ArrayList<>();
   private final Object internalThreads;
   private final Method internalThreadTimes;
   private final Map<String, Long> compilerNanos = new HashMap<>();
   private final OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
   private long jitNanos;
+  private long lookedAt;
+  private long cpuAtLook;
+  private double othersCores;
 
   public JvmMeters() throws ReflectiveOperationException {
     internalThreads = Class.forName("sun.management.ManagementFactoryHelper").getMethod("getHotspotThreadMBean").invoke(null);
@@ -57,6 +63,19 @@ public class JvmMeters {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("cannot read the JIT's CPU time", e);
     }
+  }
+
+  /** How many cores other processes have kept busy of late. Ask seldom: it restarts the JVM's one gauge of the load. */
+  double othersCores() {
+    long now = System.nanoTime();
+    if (lookedAt == 0 || now - lookedAt >= LOOK_NANOS) {
+      double busy = system.getCpuLoad() * system.getAvailableProcessors();
+      long cpu = cpuNanos();
+      othersCores = lookedAt == 0 || Double.isNaN(busy) ? 0 : Math.max(0, busy - (cpu - cpuAtLook) / (double) (now - lookedAt));
+      lookedAt = now;
+      cpuAtLook = cpu;
+    }
+    return othersCores;
   }
 
   public long cpuNanos() {

@@ -117,6 +117,9 @@ public final class LiveStudy implements Study {
     endSurvey();
     problems.addAll(Problems.ofPoints(bench));
     problems.addAll(candidates.problems());
+    if (gauge.wasOutcompeted()) {
+      problems.add("Other processes kept the program waiting for the cores. The gains are those on so busy a machine.");
+    }
     if (bench.analysis().result().experiments() == 0 && !othersExperimented && problems.isEmpty() && traffic.look() > 0) {
       problems.add(String.format(Locale.ROOT, "The run was too short: it ended after %.1f s and %d visits to its progress points,"
           + " before warm-up and one experiment were over. Run it for longer, or time a batch job with --runs.",

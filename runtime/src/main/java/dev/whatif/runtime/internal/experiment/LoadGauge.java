@@ -11,6 +11,9 @@ final class LoadGauge {
   private static final double CROWDED_USE = 0.93;
   /** Threads waiting for each core, on average. */
   private static final double CROWDED_QUEUE = 0.5;
+  /** The share of the cores that other processes use, and the threads that wait for one, from which on they matter. */
+  private static final double OTHERS_USE = 0.4;
+  private static final double OTHERS_QUEUE = 0.25;
   /** The process's CPU clock ticks in hundredths of a second, so a verdict needs about this much time. */
   private static final double MEMORY_NANOS = Ticker.SECOND;
   private static final long THROTTLE_MEMORY_NANOS = 2 * Ticker.SECOND;
@@ -25,7 +28,10 @@ final class LoadGauge {
 
   private double cpuNanos;
   private double coreWaitNanos;
+  private boolean outcompeted;
   private double wallNanos;
+  private long stretches;
+  private long outcompetedStretches;
   private long startCoreWait;
   private long startCpu;
   private long startTime;
@@ -65,6 +71,9 @@ final class LoadGauge {
     cpuNanos = kept * cpuNanos + (meters.cpuNanos() - meters.jitNanos() - startCpu);
     coreWaitNanos = kept * coreWaitNanos + (clock.coreWaitNanos() - startCoreWait);
     wallNanos = kept * wallNanos + elapsed;
+    outcompeted = coreWaitNanos > OTHERS_QUEUE * wallNanos && meters.othersCores() > OTHERS_USE * cores;
+    stretches++;
+    outcompetedStretches += outcompeted ? 1 : 0;
     long before = throttles;
     throttles = readThrottles();
     if (throttles > before) {
@@ -73,10 +82,20 @@ final class LoadGauge {
   }
 
   Load load() {
-    if (period() > 0) {
+    if (period() > 0 || isOutcompeted()) {
       return Load.THROTTLED;
     }
     return coresHaveQueues() ? Load.CROWDED : of(cpuNanos / Math.max(1, wallNanos), cores);
+  }
+
+  /** Whether other processes, which cannot be paused, keep the program waiting for the cores. */
+  boolean isOutcompeted() {
+    return outcompeted;
+  }
+
+  /** Whether that was so for most of the time. */
+  boolean wasOutcompeted() {
+    return 2 * outcompetedStretches > stretches;
   }
 
   /** Whether threads take turns at the cores, as opposed to just filling them. */

@@ -65,7 +65,8 @@ final class Windows {
     long gap = traffic.gap();
     // A window runs from visit to visit anyway, so a slow point needs no more than one.
     long cycles = Math.max(Math.min(MIN_CYCLES * gap, MIN_PATIENCE_NANOS), (long) (2 * trial.visitNanos()));
-    double scale = stretch * (gauge.load() == Load.CROWDED && (!small || gauge.coresHaveQueues()) ? CROWDED_STRETCH : 1);
+    boolean takesTurns = gauge.isOutcompeted() || (gauge.load() == Load.CROWDED && (!small || gauge.coresHaveQueues()));
+    double scale = stretch * (takesTurns ? CROWDED_STRETCH : 1);
     boolean brief = small && PLENTY_OF_CYCLES * gap < BRIEF * MEASURE_NANOS;
     long settle = Math.max((long) (scale * SETTLE_NANOS), Math.max((long) trial.visitNanos(), 2 * longestLatency));
     long measure = Math.max((long) (scale * (brief ? BRIEF : 1) * MEASURE_NANOS), cycles);
