@@ -8,6 +8,7 @@ import dev.whatif.profile.Options;
 import dev.whatif.runtime.internal.lifecycle.Course;
 import dev.whatif.runtime.internal.lifecycle.Failures;
 import dev.whatif.runtime.internal.lifecycle.Session;
+import dev.whatif.runtime.internal.threads.ThreadLocals;
 import java.lang.instrument.Instrumentation;
 import java.math.BigDecimal;
 import java.util.List;
@@ -110,6 +111,11 @@ public final class Supervisor {
     session.stop();
     session.course().awaitEnd();
     session.release(restoreClasses);
+    try {
+      ThreadLocals.forget(session.listener());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this JDK keeps its thread-locals in another way: " + e, e);
+    }
   }
 
   /** Cleans up after a session that has ended by itself. */

@@ -5,11 +5,8 @@ import dev.whatif.live.ThreadStatus.Activity;
 import dev.whatif.speedup.ThreadClock;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
-import java.lang.ref.Reference;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -26,23 +23,20 @@ public record ThreadView(List<ThreadStatus> listed, int unlisted) {
   private static final int MAX_VIRTUAL = 64;
 
   public static ThreadView of(Listener listener) throws ReflectiveOperationException {
-    ThreadGroup root = Thread.currentThread().getThreadGroup();
-    while (root.getParent() != null) {
-      root = root.getParent();
-    }
-    Thread[] threads = new Thread[MAX_PLATFORM];
-    int count = root.enumerate(threads);
-    long[] ids = new long[count];
-    for (int i = 0; i < count; i++) {
-      ids[i] = threads[i].getId();
+    ThreadGroup root = AgentThread.outermostGroup();
+    List<Thread> threads = ThreadLocals.platformThreads(MAX_PLATFORM);
+    long[] ids = new long[threads.size()];
+    for (int i = 0; i < ids.length; i++) {
+      ids[i] = threads.get(i).getId();
     }
     // With no stack traces, this needs no safepoint.
     ThreadInfo[] infos = ManagementFactory.getThreadMXBean().getThreadInfo(ids);
-    Locals locals = new Locals(listener.states());
+    ThreadLocals locals = new ThreadLocals(listener);
     List<ThreadStatus> listed = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      if (infos[i] != null && isProgramsOwn(threads[i], root)) {
-        listed.add(statusOf(threads[i], infos[i], locals.stateOf(threads[i])));
+    for (int i = 0; i < ids.length; i++) {
+      Thread thread = threads.get(i);
+      if (infos[i] != null && isProgramsOwn(thread, root)) {
+        listed.add(statusOf(thread, infos[i], locals.stateOf(thread)));
       }
     }
     int limit = listed.size() + MAX_VIRTUAL;
@@ -51,7 +45,7 @@ public record ThreadView(List<ThreadStatus> listed, int unlisted) {
         listed.add(statusOf(virtual, null, locals.stateOf(virtual)));
       }
     }
-    return new ThreadView(listed, count < MAX_PLATFORM ? 0 : Math.max(0, root.activeCount() - count));
+    return new ThreadView(listed, ids.length < MAX_PLATFORM ? 0 : Math.max(0, root.activeCount() - ids.length));
   }
 
   /** The JVM keeps its service threads in the outermost group, where they look busy for ever. */
@@ -97,35 +91,5 @@ public record ThreadView(List<ThreadStatus> listed, int unlisted) {
     String holder = info == null ? null : info.getLockOwnerName();
     return String.join("", state == Thread.State.BLOCKED ? "on the monitor of " : "on ", lock,
         holder == null ? "" : ", held by ".concat(holder));
-  }
-
-  /** Reads another thread's thread-local. The JDK's own look-up would tidy the table, which only its thread may do. */
-  private static final class Locals {
-    private final ThreadLocal<ThreadState> key;
-    private final Field map = open(Thread.class, "threadLocals");
-    private final Field table = open(map.getType(), "table");
-    private final Field value = open(table.getType().getComponentType(), "value");
-
-    Locals(ThreadLocal<ThreadState> key) throws NoSuchFieldException {
-      this.key = key;
-    }
-
-    private static Field open(Class<?> type, String name) throws NoSuchFieldException {
-      Field field = type.getDeclaredField(name);
-      field.setAccessible(true);
-      return field;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    @Nullable ThreadState stateOf(Thread thread) throws IllegalAccessException {
-      Object locals = map.get(thread);
-      Object entries = locals == null ? null : table.get(locals);
-      for (Reference<?> entry : (Reference<?>[]) Objects.requireNonNullElse(entries, new Reference<?>[0])) {
-        if (entry != null && entry.get() == key) {
-          return (ThreadState) value.get(entry);
-        }
-      }
-      return null;
-    }
   }
 }

@@ -1,10 +1,12 @@
 package dev.whatif.runtime.internal.trace;
 
+import dev.whatif.runtime.internal.context.RegionNode;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.speedup.Trial;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
@@ -14,10 +16,11 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Percentage;
 import jdk.jfr.StackTrace;
+import jdk.jfr.Threshold;
 import jdk.jfr.Timespan;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the events. One thread at a time may call each method. Load it only once the flight recorder has started. */
+/** Writes the events. Load it only once the flight recorder has started. */
 final class Events {
   @Name("whatif.Experiment")
   @Label("Experiment")
@@ -52,12 +55,53 @@ final class Events {
     long total;
   }
 
+  @Name("whatif.Region")
+  @Label("Region")
+  @Description("One pass through a named region.")
+  @Category("whatif")
+  @StackTrace(false)
+  @Threshold("100 us")
+  static final class RegionEvent extends Event {
+    @Label("Path")
+    String path = "";
+    @Label("Attributes")
+    String attributes = "";
+    @Label("Completed")
+    boolean completed;
+  }
+
   private Map<Point, ProgressEvent> stretches = Map.of();
   private @Nullable ExperimentEvent experiment;
 
   Events() {
     FlightRecorder.register(ExperimentEvent.class);
     FlightRecorder.register(ProgressEvent.class);
+    FlightRecorder.register(RegionEvent.class);
+  }
+
+  static boolean recordsRegions() {
+    return new RegionEvent().isEnabled();
+  }
+
+  static Object beginRegion() {
+    RegionEvent event = new RegionEvent();
+    event.begin();
+    return event;
+  }
+
+  static void endRegion(Object begun, RegionNode region, boolean completed) {
+    RegionEvent event = (RegionEvent) begun;
+    event.end();
+    if (event.shouldCommit()) {
+      StringJoiner attributes = new StringJoiner(", ");
+      for (Map.Entry<String, String> attribute : region.ownAttributes.entrySet()) {
+        attributes.add(String.join("=", attribute.getKey(), attribute.getValue()));
+      }
+      event.path = String.join("/", region.path);
+      event.attributes = attributes.toString();
+      event.completed = completed;
+      event.commit();
+    }
   }
 
   /** Ends the step under way, and begins the next, if there is one. */

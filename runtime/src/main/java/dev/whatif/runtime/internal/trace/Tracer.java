@@ -36,6 +36,7 @@ public final class Tracer implements SharedClock.Observer {
     Events to = events;
     if (to != null && now != null) {
       to.progress(now.points().all());
+      RegionTrace.recording = Events.recordsRegions();
     }
   }
 
