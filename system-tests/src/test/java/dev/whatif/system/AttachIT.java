@@ -25,7 +25,7 @@ class AttachIT extends WithCommands {
     Analysis analysis = new Analysis();
     first.entries().forEach(analysis::add);
     Opportunity best = analysis.result().points().get(0).opportunities().get(0);
-    assertThat(best.target().toString()).isIn("shop.Kiosk#fetch", "region:sale");
+    assertThat(best.target().toString()).isIn("shop.Kiosk#fetch", "region:/sale");
 
     long before = experimentsOn(first, "fetch");
     Jvm second = whatif("attach", kiosk, "--target Kiosk#fetch");

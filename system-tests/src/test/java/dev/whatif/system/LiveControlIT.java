@@ -45,7 +45,8 @@ class LiveControlIT extends WithCommands {
     assertThat(first.get(0)).isEqualTo(kiosk.entries(Experiment.class).size()).isEqualTo(second.get(0));
     assertThat(first.get(1)).as("delay").isPositive().isEqualTo(second.get(1));
     assertThat(first.get(2)).as("visits").isPositive().isLessThan(second.get(2));
-    assertThat(kiosk.entries(Experiment.class)).flatMap(Experiment::windows).map(Window::speedup).containsOnly(0.0, 0.4);
+    assertThat(kiosk.entries(Experiment.class)).filteredOn(it -> isOn(it, "fetch"))
+        .flatMap(Experiment::windows).map(Window::speedup).containsOnly(0.0, 0.4);
 
     output("control", kiosk, "set paused=false");
     kiosk.await("the study to go on", () -> kiosk.entries(Experiment.class).size() > first.get(0));

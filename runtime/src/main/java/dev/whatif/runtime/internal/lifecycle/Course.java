@@ -74,7 +74,7 @@ public final class Course {
         switchOff.run();
       }
       List<String> latest = study.conclude();
-      if (ticker.now() - start > longest) {
+      if (ticker.now() - start > longest || bench.clock().isInGroup()) {
         longest = ticker.now() - start;
         notes = latest;
       }
