@@ -38,6 +38,7 @@ public final class Benchmarks {
     Map<String, Benchmark> all = new LinkedHashMap<>();
     all.put("progress-point", Micro::progressPoint);
     all.put("locks", Micro::locks);
+    all.put("live", LiveCost::operations);
     all.put("start-up/hello", () -> StartUp.measure(Hello.class));
     all.put("start-up/spring", () -> StartUp.measure(SpringService.class));
     all.put("memory/platform", () -> Memory.measure("platform", 2000));
@@ -53,6 +54,7 @@ public final class Benchmarks {
       all.put("agreement/" + library, () -> Agreement.measure(library));
       all.put("overhead/" + library, () -> Overhead.measure(library, "speedups=0"));
       all.put("max-slowdown/" + library, () -> Overhead.measure(library, "max-slowdown=5%25"));
+      all.put("attach/" + library, () -> LiveCost.attach(library));
       all.put("real-change/" + library, () -> RealChange.measure(library));
     }
     return all;

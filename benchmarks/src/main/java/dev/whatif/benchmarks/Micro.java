@@ -21,7 +21,7 @@ final class Micro {
   private static final int ITERATIONS = 15;
   private static final double MEDIAN = 50;
 
-  private record Cost(double nanos, double bytes) {}
+  record Cost(double nanos, double bytes) {}
 
   private Micro() {}
 
@@ -43,17 +43,21 @@ final class Micro {
   }
 
   /** With nothing in scope, the agent stays between experiments. */
-  private static String agent() {
+  static String agent() {
     return Jvm.agentFlag(Jvm.newProfile("micro"), "scope=nothing,speedups=0");
   }
 
-  private static void compare(String title, Cost cost, Cost reference) {
+  static void compare(String title, Cost cost, Cost reference) {
     System.out.printf("%-40s %5.2f ns against %5.2f ns (%+.2f ns, x%.2f), %.2f bytes allocated%n", title, cost.nanos(),
         reference.nanos(), cost.nanos() - reference.nanos(), cost.nanos() / reference.nanos(), cost.bytes());
   }
 
   private static Cost cost(String operation, int threads, String... flags) throws RunnerException {
-    RunResult result = new Runner(new OptionsBuilder().include(Operations.class.getName() + "." + operation + "$")
+    return cost(Operations.class, operation, threads, flags);
+  }
+
+  static Cost cost(Class<?> type, String operation, int threads, String... flags) throws RunnerException {
+    RunResult result = new Runner(new OptionsBuilder().include(type.getName() + "." + operation + "$")
         .mode(Mode.AverageTime).timeUnit(TimeUnit.NANOSECONDS).threads(threads).forks(1).jvmArgs(flags)
         .warmupIterations(ITERATIONS).warmupTime(ITERATION).measurementIterations(ITERATIONS).measurementTime(ITERATION)
         .addProfiler(GCProfiler.class).shouldFailOnError(true).verbosity(VerboseMode.SILENT).build()).runSingle();

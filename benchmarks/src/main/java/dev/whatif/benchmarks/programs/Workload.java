@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Drives a library from two threads, or {@code -Dthreads}, under a slow or a fast setting. The arguments are
- * {@code SECONDS [fast|slow|both]}. It prints the rate after warm-up; for {@code both}, the share of time that the fast
- * setting saves and its 95% margin.
+ * {@code SECONDS [fast|slow|both|each]}. It prints the rate after warm-up; for {@code both}, the share of time that the fast
+ * setting saves and its 95% margin; for {@code each}, the fast rate in each second.
  */
 final class Workload {
   private static final int THREADS = Integer.getInteger("threads", 2);
@@ -36,18 +36,23 @@ final class Workload {
 
   static void run(String[] args, Library library) throws Exception {
     String choice = args.length > 1 ? args[1] : "fast";
-    if (args.length == 0 || !args[0].matches("\\d+(\\.\\d+)?") || !choice.matches("fast|slow|both")) {
-      System.err.println("The arguments are SECONDS [fast|slow|both].");
+    if (args.length == 0 || !args[0].matches("\\d+(\\.\\d+)?") || !choice.matches("fast|slow|both|each")) {
+      System.err.println("The arguments are SECONDS [fast|slow|both|each].");
       return;
     }
     long millis = (long) (1000 * Double.parseDouble(args[0]));
     long warmUp = (long) (WARM_UP_SHARE * millis);
     Workload workload = new Workload();
-    Setting first = library.open(!choice.equals("fast"));
+    Setting first = library.open(choice.matches("slow|both"));
     if (choice.equals("both")) {
       workload.start(first, library.open(false));
       workload.alternate(warmUp);
       System.out.println(workload.alternate(millis - warmUp));
+    } else if (choice.equals("each")) {
+      workload.start(first, first);
+      for (long left = millis; left > 0; left -= 1000) {
+        System.out.println(workload.rate(1000));
+      }
     } else {
       workload.start(first, first);
       Thread.sleep(warmUp);

@@ -4,6 +4,7 @@ import dev.whatif.analysis.Analysis;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
+import dev.whatif.profile.RunId;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
 import java.io.IOException;
@@ -44,7 +45,8 @@ final class Journal implements Consumer<Entry> {
     List<Survey> surveys = new ArrayList<>();
     ProfileReader.read(profile, entry -> {
       if (entry instanceof RunStart start && start.build().equals(like.build()) && start.mode() == like.mode()
-          && start.scope().equals(like.scope()) && start.facts().equals(like.facts())) {
+          && start.scope().equals(like.scope()) && start.facts().equals(like.facts())
+          && RunId.hostOf(start.run()).equals(RunId.hostOf(like.run()))) {
         runs.add(start.run());
       }
       if (runs.contains(entry.run())) {

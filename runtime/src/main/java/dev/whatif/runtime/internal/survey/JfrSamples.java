@@ -42,6 +42,8 @@ final class JfrSamples {
       if (reader.breaksOff(key.stack()) ? stack.stream().anyMatch(frame -> tally.isInScope(frame.className()))
           : !stack.isEmpty()) {
         samples.add(new Sample(key.thread(), stack, count[0] * nanosPerSample, key.time(), key.time()));
+      } else if (reader.breaksOff(key.stack())) {
+        tally.drop(count[0]);
       }
     });
     return samples;

@@ -203,7 +203,9 @@ public final class Tally {
       chargePackage(stack, nanos);
       return null;
     }
-    return shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
+    Time time = shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
+    drop(time == null ? 1 : 0);
+    return time;
   }
 
   private boolean canBeTarget(Frame frame) {

@@ -10,7 +10,7 @@ public final class AgentThread extends Thread {
   }
 
   /** In the program's group, the thread would keep one that waits for {@link Thread#activeCount} to fall waiting for ever. */
-  private static ThreadGroup outermostGroup() {
+  static ThreadGroup outermostGroup() {
     ThreadGroup group = currentThread().getThreadGroup();
     while (group.getParent() != null) {
       group = group.getParent();

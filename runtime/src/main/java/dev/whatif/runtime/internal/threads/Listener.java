@@ -397,6 +397,10 @@ public final class Listener implements WhatifListener {
     return states;
   }
 
+  ThreadState inertState() {
+    return unknown;
+  }
+
   VirtualThreads virtualThreads() {
     return virtualThreads;
   }

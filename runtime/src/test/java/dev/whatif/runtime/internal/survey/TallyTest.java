@@ -86,5 +86,6 @@ class TallyTest {
     }
     assertThat(tally.drain("r", 1).shares()).hasSize(Tally.MAX_KEYS);
     assertThat(tally.callbacksOf(TOTAL_LINE)).hasSize(Callbacks.MAX_PAIRS);
+    assertThat(tally.dropped()).isEqualTo(100);
   }
 }
