@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /** Each call of this method is a {@link Region}. A call that throws is not counted as progress. */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface InRegion {
   /** The region's name; by default the method's, as in {@code total}. */

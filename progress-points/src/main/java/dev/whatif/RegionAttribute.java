@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /** The argument is an attribute of the region that its method marks with {@link InRegion}. */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.PARAMETER)
 public @interface RegionAttribute {
   /** The attribute's key. */

@@ -11,6 +11,7 @@ import dev.whatif.profile.PointKind;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
+import dev.whatif.profile.Window;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -51,16 +52,16 @@ class ContextIT extends OnEachJdk {
     List<String> targets = List.of(LARGE, FOR_SALES, FOR_AUDITS, "shop.Stall#price+");
     Jvm jvm = java(Jvm.agent("seed=1,speedups=75,progress=region:sale(channel=web),progress=" + LARGE + ",latency=" + LARGE
         + ",target=" + String.join(",target=", targets)), "-cp", Jvm.CLASS_PATH, "shop.Stall");
-    jvm.await("experiments", () -> targets.stream().allMatch(target -> tries(jvm, target) >= 2));
+    jvm.await("experiments", () -> targets.stream().allMatch(target -> tries(jvm, target) >= 3));
     assertThat(jvm.finish()).isZero();
     assertThat(jvm.err()).isEmpty();
 
     Result result = resultOf(jvm);
     Point sales = point(result, "region:sale(channel=web)", PointKind.THROUGHPUT);
-    assertThat(gain(sales, LARGE)).isCloseTo(0.75 / 2, within(0.17));
-    assertThat(gain(sales, FOR_SALES)).isCloseTo(0.75 * 2 / 3, within(0.2));
-    assertThat(gain(sales, "shop.Stall#price+")).isCloseTo(0.75 * 2 / 3, within(0.2));
-    assertThat(gain(sales, FOR_AUDITS)).isCloseTo(0, within(0.2));
+    assertThat(gain(jvm, sales.name(), LARGE)).isCloseTo(0.75 / 2, within(0.17));
+    assertThat(gain(jvm, sales.name(), FOR_SALES)).isCloseTo(0.75 * 2 / 3, within(0.2));
+    assertThat(gain(jvm, sales.name(), "shop.Stall#price+")).isCloseTo(0.75 * 2 / 3, within(0.2));
+    assertThat(gain(jvm, sales.name(), FOR_AUDITS)).isCloseTo(0, within(0.2));
     assertThat(point(result, LARGE, PointKind.THROUGHPUT).baselineNanos() / sales.baselineNanos()).isCloseTo(2, within(0.4));
     assertThat(point(result, LARGE, PointKind.LATENCY).baselineNanos()).isGreaterThan(6e6);
   }
@@ -87,8 +88,19 @@ class ContextIT extends OnEachJdk {
     assertThat(jvm.finish()).isZero();
 
     // It has no time of its own: all is in the task that it submits.
-    assertThat(gain(point(resultOf(jvm), "Stall#sell", PointKind.THROUGHPUT), "shop.Stall#store+")).isGreaterThan(0.2);
+    assertThat(gain(jvm, "Stall#sell", "shop.Stall#store+")).isGreaterThan(0.2);
     assertThat(jvm.entries(Experiment.class)).allMatch(each -> each.target() == null || each.target().inclusive());
+  }
+
+  @Test
+  void reachesARegionThatAThreadNeverLeaves() throws Exception {
+    Jvm jvm = java(Jvm.agent("speedups=0,progress=Mill#grind,target=region:mill"), "-cp", Jvm.CLASS_PATH, "shop.Mill");
+    jvm.await("experiments", () -> tries(jvm, "region:mill") >= 2);
+    assertThat(jvm.finish()).isZero();
+
+    List<Window> windows = jvm.entries(Experiment.class).stream().filter(each -> each.target() != null)
+        .flatMap(each -> each.windows().stream()).toList();
+    assertThat(windows).allMatch(window -> window.targetNanos() > 0);
   }
 
   @Test
@@ -124,8 +136,17 @@ class ContextIT extends OnEachJdk {
     return result.points().stream().filter(point -> point.name().equals(name) && point.kind() == kind).findFirst().orElseThrow();
   }
 
-  private static double gain(Point point, String target) {
-    return point.opportunities().stream().filter(each -> each.target().toString().equals(target)).findFirst().orElseThrow()
-        .last().gain();
+  /** The median of what the experiments measured. With so few, the estimator would follow one disturbed placebo. */
+  private static double gain(Jvm jvm, String point, String target) throws IOException {
+    double[] gains = jvm.entries(Experiment.class).stream().filter(each -> String.valueOf(each.target()).equals(target))
+        .mapToDouble(each -> 1 - period(each, point, false) / period(each, point, true)).filter(Double::isFinite).sorted()
+        .toArray();
+    return gains[gains.length / 2];
+  }
+
+  private static double period(Experiment experiment, String point, boolean baseline) {
+    return experiment.windows().stream().filter(window -> window.isBaseline() == baseline)
+        .flatMap(window -> window.readings().stream()).filter(reading -> reading.point().equals(point))
+        .mapToDouble(reading -> (reading.nanos() - reading.delayNanos()) / (double) reading.count()).average().orElse(Double.NaN);
   }
 }

@@ -30,6 +30,14 @@ public final class Trails {
     return trail;
   }
 
+  /** A virtual thread has left this carrier, which is the calling thread. Takes no lock. */
+  public void vacate(Thread carrier) {
+    Trail trail = byThread.get(carrier.getId());
+    if (trail != null) {
+      trail.moveTo(Context.NONE);
+    }
+  }
+
   boolean reserve(int more) {
     return entries.addAndGet(more) <= MAX_ENTRIES;
   }

@@ -72,14 +72,17 @@ public final class ContextListener implements WhatifContextListener {
     }
     ThreadState thread = listener.state();
     ThreadContext own = thread.context;
-    if (thread.ignored || (thread.busy && (own == null || !own.isExcluded())) || (own != null && own.working)) {
+    if ((thread.busy && (own == null || !own.isExcluded())) || (own != null && own.working)) {
       return null;
     }
     try {
       // Hooks that the agent's own locks reach must do nothing.
       thread.busy = true;
-      own = own != null ? own : meet(thread);
+      own = own != null || thread.ignored ? own : meet(thread);
       if (own == null) {
+        if (event == WhatifContext.END_TASK) {
+          contexts().trails.vacate(Thread.currentThread());
+        }
         return null;
       }
       own.working = true;

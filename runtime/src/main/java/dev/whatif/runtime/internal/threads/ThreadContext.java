@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class ThreadContext {
   private static final @Nullable MethodHandle CARRIER = findCarrier();
   /** A visit is ended now and then, since windows must outlast visits and a region may last for good. */
-  private static final int CHANGES_PER_VISIT = 256;
+  private static final long LONGEST_VISIT_NANOS = 2_000_000;
+  private static final int STEPS_PER_CLOCK_READING = 8;
 
   /** What opened a scope, and so what closes it. */
   enum Kind { BLOCK, METHOD, TASK }
@@ -63,7 +64,10 @@ final class ThreadContext {
   private @Nullable Trail trail;
   private int epoch;
   private int enteredProbe;
-  private int changes;
+  private int seenProbe;
+  private int steps;
+  /** When the clock was first read in the current visit, or 0. */
+  private long visitSeenAt;
   private int random = System.identityHashCode(this) | 1;
 
   ThreadContext(ThreadState thread, Contexts contexts, Listener listener) {
@@ -143,11 +147,32 @@ final class ThreadContext {
     if (next != current) {
       current = next;
       leaveTrail();
-      followTarget(++changes % CHANGES_PER_VISIT == 0);
+      followTarget(enteredProbe != 0 && isVisitLong());
     }
   }
 
-  /** After a wait, from which a virtual thread may have come back on another carrier. */
+  /** Whether the thread has any context, and so must be {@link #resumed} after a wait. */
+  boolean isSet() {
+    return current != Context.NONE;
+  }
+
+  /** Whether a thread that stays in its context has missed the start of an experiment, or should begin a new visit. */
+  boolean isBehind() {
+    ThreadClock clock = thread.clock;
+    return isSet() && (seenProbe != WhatifHooks.armed
+        || (enteredProbe != 0 && (clock == null || !clock.inTarget() || isVisitLong())));
+  }
+
+  private boolean isVisitLong() {
+    if (++steps % STEPS_PER_CLOCK_READING != 0) {
+      return false;
+    }
+    long now = System.nanoTime();
+    visitSeenAt = visitSeenAt == 0 ? now : visitSeenAt;
+    return now - visitSeenAt > LONGEST_VISIT_NANOS;
+  }
+
+  /** Catches up with the armed target and, since a virtual thread may have moved, with the carrier. */
   void resumed() {
     if (!working) {
       if (virtual) {
@@ -176,9 +201,12 @@ final class ThreadContext {
     }
     ThreadClock clock = thread.clock;
     if (inside && (enteredProbe != probe || newVisit || clock == null || !clock.inTarget())) {
+      steps = 0;
+      visitSeenAt = 0;
       listener.enter(probe);
     }
     thread.busy = wasBusy;
+    seenProbe = probe;
     enteredProbe = inside ? probe : 0;
   }
 

@@ -82,7 +82,7 @@ final class ContextHooks {
 
   private static void addAnnotated(Edits body) {
     MethodNode method = body.code.method;
-    AnnotationNode region = find(method.invisibleAnnotations, PointHooks.IN_REGION);
+    AnnotationNode region = find(method.visibleAnnotations, PointHooks.IN_REGION);
     if (region == null) {
       return;
     }
@@ -92,7 +92,7 @@ final class ContextHooks {
       String[] parts = constant.toString().split("=", 2);
       body.first(Hook.ANNOTATE.call(new LdcInsnNode(parts[0]), new LdcInsnNode(parts.length > 1 ? parts[1] : "true")));
     }
-    List<AnnotationNode>[] annotations = method.invisibleParameterAnnotations;
+    List<AnnotationNode>[] annotations = method.visibleParameterAnnotations;
     Type[] types = Type.getArgumentTypes(method.desc);
     int local = (method.access & Opcodes.ACC_STATIC) != 0 ? 0 : 1;
     for (int i = 0; annotations != null && i < Math.min(types.length, annotations.length); local += types[i++].getSize()) {
