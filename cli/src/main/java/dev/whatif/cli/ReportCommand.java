@@ -2,6 +2,7 @@ package dev.whatif.cli;
 
 import static dev.whatif.profile.BadInputException.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.whatif.profile.BadInputException;
 import dev.whatif.report.CozReport;
 import dev.whatif.report.CsvReport;

@@ -1,6 +1,7 @@
 package dev.whatif.profile;
 
 import static dev.whatif.profile.BadInputException.quote;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

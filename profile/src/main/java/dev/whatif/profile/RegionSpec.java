@@ -1,6 +1,7 @@
 package dev.whatif.profile;
 
 import static dev.whatif.profile.BadInputException.quote;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

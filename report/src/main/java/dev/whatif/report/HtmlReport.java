@@ -1,6 +1,7 @@
 package dev.whatif.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Hotspot;
 import dev.whatif.analysis.Opportunity;

@@ -1,6 +1,7 @@
 package dev.whatif.report;
 
 import static dev.whatif.profile.BadInputException.quote;
+
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Facts;
 import dev.whatif.profile.RunStart;

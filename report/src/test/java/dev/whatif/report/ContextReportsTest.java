@@ -3,6 +3,7 @@ package dev.whatif.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+
 import dev.whatif.profile.RegionSpec;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;

@@ -2,6 +2,7 @@ package dev.whatif.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import dev.whatif.analysis.Analysis;
 import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Result;

@@ -1,6 +1,7 @@
 package dev.whatif.runtime.internal.context;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.whatif.profile.Options;
 import dev.whatif.profile.Spec;
 import java.util.ArrayList;
