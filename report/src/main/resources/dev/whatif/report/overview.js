@@ -88,7 +88,8 @@ function showUnreached() {
   $('#unreached .card').append(...report.unreached.map(spot => {
     const target = targetOf(spot);
     return el('details', 'hot', el('summary', 'branch', el('span', 'name', target.label), el('span', '', spot.ordinary),
-      el('span', 'muted', target.line && target.method && `in ${target.method}`)), el('div', '', source(target), callers(target)));
+      el('span', 'muted', target.line && target.method && `in ${target.method}`)),
+      el('div', '', source(target), callers(target)));
   }), report.moreUnreached ? el('p', 'muted', `Not shown: ${count(report.moreUnreached, 'smaller one')}.`) : '');
 }
 

@@ -65,7 +65,8 @@ function source(target) {
 }
 
 function callers(target) {
-  const step = line => el('div', '', el('span', 'name', line.label), ` in ${line.method}`, line.text && el('code', '', line.text));
+  const step = line =>
+    el('div', '', el('span', 'name', line.label), ` in ${line.method}`, line.text && el('code', '', line.text));
   const ways = (heading, all) => all.length ? [el('h3', '', heading),
     ...all.map(way => el('div', 'caller', el('span', 'muted', percent(way.share)), el('div', '', way.lines.map(step))))] : [];
   return [...ways('Called from', target.callers), ...ways(`In tasks submitted from (${target.submitted})`, target.submitters)];

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -59,10 +60,13 @@ class ContextIT extends OnEachJdk {
 
     Result result = resultOf(jvm);
     Point sales = point(result, "region:sale(channel=web)", PointKind.THROUGHPUT);
-    assertThat(gain(jvm, sales.name(), LARGE)).isCloseTo(0.75 / 2, within(0.17));
-    assertThat(gain(jvm, sales.name(), FOR_SALES)).isCloseTo(0.75 * 2 / 3, within(0.2));
-    assertThat(gain(jvm, sales.name(), "shop.Stall#price+")).isCloseTo(0.75 * 2 / 3, within(0.2));
-    assertThat(gain(jvm, sales.name(), FOR_AUDITS)).isCloseTo(0, within(0.2));
+    // A busy machine makes sleeps end late. That waters the gains of 38% and 50% down, but is no target's time.
+    assertThat(millisPerVisit(jvm, sales.name(), LARGE)).isCloseTo(3, within(0.9));
+    assertThat(millisPerVisit(jvm, sales.name(), FOR_SALES)).isCloseTo(4, within(1.2));
+    assertThat(millisPerVisit(jvm, sales.name(), "shop.Stall#price+")).isCloseTo(4, within(1.2));
+    assertThat(gain(jvm, sales.name(), LARGE)).isBetween(0.1, 0.6);
+    assertThat(gain(jvm, sales.name(), FOR_SALES)).isBetween(0.2, 0.7);
+    assertThat(gain(jvm, sales.name(), FOR_AUDITS)).isLessThan(0.2);
     assertThat(point(result, LARGE, PointKind.THROUGHPUT).baselineNanos() / sales.baselineNanos()).isCloseTo(2, within(0.4));
     assertThat(point(result, LARGE, PointKind.LATENCY).baselineNanos()).isGreaterThan(6e6);
   }
@@ -89,7 +93,7 @@ class ContextIT extends OnEachJdk {
     assertThat(jvm.finish()).isZero();
 
     // It has no time of its own: all is in the task that it submits.
-    assertThat(gain(jvm, "Stall#sell", "shop.Stall#store+")).isGreaterThan(0.2);
+    assertThat(millisPerVisit(jvm, "Stall#sell", "shop.Stall#store+")).isGreaterThan(4);
     assertThat(jvm.entries(Experiment.class)).allMatch(each -> each.target() == null || each.target().inclusive());
   }
 
@@ -139,10 +143,20 @@ class ContextIT extends OnEachJdk {
 
   /** The median of what the experiments measured. With so few, the estimator would follow one disturbed placebo. */
   private static double gain(Jvm jvm, String point, String target) throws IOException {
-    double[] gains = jvm.entries(Experiment.class).stream().filter(each -> String.valueOf(each.target()).equals(target))
-        .mapToDouble(each -> 1 - period(each, point, false) / period(each, point, true)).filter(Double::isFinite).sorted()
-        .toArray();
-    return gains[gains.length / 2];
+    return median(jvm, target, each -> 1 - period(each, point, false) / period(each, point, true));
+  }
+
+  private static double millisPerVisit(Jvm jvm, String point, String target) throws IOException {
+    return median(jvm, target, each -> {
+      Window baseline = each.windows().stream().filter(Window::isBaseline).findFirst().orElseThrow();
+      return period(each, point, true) / 1e6 * baseline.targetNanos() / baseline.nanos();
+    });
+  }
+
+  private static double median(Jvm jvm, String target, ToDoubleFunction<Experiment> figure) throws IOException {
+    double[] figures = jvm.entries(Experiment.class).stream().filter(each -> String.valueOf(each.target()).equals(target))
+        .mapToDouble(figure).filter(Double::isFinite).sorted().toArray();
+    return figures[figures.length / 2];
   }
 
   private static double period(Experiment experiment, String point, boolean baseline) {

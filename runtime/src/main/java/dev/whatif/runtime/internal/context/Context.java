@@ -38,6 +38,7 @@ public final class Context {
     if (submitter == origin) {
       return this;
     }
-    return submitter == null && region == null && calls == 0 && !excluded ? NONE : new Context(region, calls, excluded, submitter);
+    boolean empty = submitter == null && region == null && calls == 0 && !excluded;
+    return empty ? NONE : new Context(region, calls, excluded, submitter);
   }
 }

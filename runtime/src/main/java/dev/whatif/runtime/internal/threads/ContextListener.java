@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Receives the hooks of regions, callers and hand-overs. It keeps them from calling themselves, and failures from the program. */
+/** Receives the hooks of regions, callers and hand-overs. It keeps them from recursion, and failures from the program. */
 public final class ContextListener implements WhatifContextListener {
   private final Options options;
   private final Gates gates;
