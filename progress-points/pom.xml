@@ -8,4 +8,7 @@
   </parent>
   <artifactId>whatif-progress-points</artifactId>
   <description>The API that programs compile against. Free and harmless without the agent.</description>
+  <properties>
+    <module.name>dev.whatif</module.name>
+  </properties>
 </project>
