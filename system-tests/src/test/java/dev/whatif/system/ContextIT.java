@@ -123,6 +123,21 @@ class ContextIT extends OnEachJdk {
     assertThat(spans).filteredOn(nanos -> nanos >= slow).hasSizeGreaterThan(spans.size() / 5);
   }
 
+  @Test
+  void reportsRunsApartByTheirFacts() throws Exception {
+    for (String size : List.of("100", "200")) {
+      assertThat(java(Jvm.agent("runs=1,fact=size=" + size), "-cp", Jvm.CLASS_PATH, "shop.Batch", size).finish()).isZero();
+    }
+    String whatif = Jvm.AGENT_JAR.resolveSibling("whatif.jar").toString();
+    Jvm grouped = java("-jar", whatif, "report", Jvm.PROFILE, "--group-by", "size");
+    Jvm none = java("-jar", whatif, "report", Jvm.PROFILE, "--where", "size=300");
+
+    assertThat(grouped.finish()).isZero();
+    assertThat(grouped.out()).containsSubsequence("1 run with size=100", "shop.Batch", "1 run with size=200", "shop.Batch");
+    assertThat(none.finish()).isEqualTo(2);
+    assertThat(none.err()).contains("--where leaves no run. The runs have size=100, size=200.");
+  }
+
   private static long tries(Jvm jvm, String target) {
     try {
       return jvm.entries(Experiment.class).stream().filter(each -> String.valueOf(each.target()).equals(target)).count();
