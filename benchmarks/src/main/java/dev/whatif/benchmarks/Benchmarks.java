@@ -39,6 +39,10 @@ public final class Benchmarks {
     all.put("progress-point", Micro::progressPoint);
     all.put("locks", Micro::locks);
     all.put("live", LiveCost::operations);
+    all.put("regions", ContextCosts::regions);
+    for (String operation : List.of("executor", "future", "fork", "virtualThread")) {
+      all.put("hand-over/" + operation, () -> ContextCosts.handOver(operation));
+    }
     all.put("start-up/hello", () -> StartUp.measure(Hello.class));
     all.put("start-up/spring", () -> StartUp.measure(SpringService.class));
     all.put("memory/platform", () -> Memory.measure("platform", 2000));

@@ -1,6 +1,7 @@
 package dev.whatif.profile;
 
 import static dev.whatif.profile.BadInputException.quote;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.whatif.profile.Survey.Share;

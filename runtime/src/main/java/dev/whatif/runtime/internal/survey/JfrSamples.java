@@ -55,7 +55,8 @@ final class JfrSamples {
       String name = Objects.requireNonNullElse(jfr.threads.get(sample.tid), "");
       long id = name.equals(ProgramThreads.AFTER_MAIN) ? mainId : Objects.requireNonNullElse(jfr.javaThreads.get(sample.tid), 0L);
       if (!name.startsWith(ProgramThreads.OWN_PREFIX) && !ownThreadIds.contains(id)) {
-        counts.computeIfAbsent(new Key(id, sample.stackTraceId, timed ? sample.time : 0), first -> new int[1])[0] += sample.samples;
+        Key key = new Key(id, sample.stackTraceId, timed ? sample.time : 0);
+        counts.computeIfAbsent(key, first -> new int[1])[0] += sample.samples;
       }
     }
     return counts;

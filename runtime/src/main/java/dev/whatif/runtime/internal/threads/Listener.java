@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Listener implements WhatifListener {
   private enum Event {
-    SETTLE, MONITOR, SYNCHRONIZED, PARK, SLEEP, OBJECT_WAIT, IO, AFTER_WAIT, RESUMED, SIGNAL, ENTER, EXIT, VISIT, BEGIN, END, OPEN,
-    CLOSE
+    SETTLE, MONITOR, SYNCHRONIZED, PARK, SLEEP, OBJECT_WAIT, IO, AFTER_WAIT, RESUMED, SIGNAL, ENTER, EXIT, VISIT, BEGIN, END,
+    OPEN, CLOSE
   }
 
   private static final int VISITS_TO_EARN_A_LANE = 4096;
@@ -62,6 +62,14 @@ public final class Listener implements WhatifListener {
     if (clock == null || thread.busy || !clock.trySettle()) {
       guarded(thread, Event.SETTLE, null, 0);
     }
+    catchUpWithContext(thread);
+  }
+
+  /** A thread may stay in one region for good, and never wait. */
+  private void catchUpWithContext(ThreadState thread) {
+    if (thread.context != null && !thread.busy && thread.context.isBehind()) {
+      guarded(thread, Event.RESUMED, null, 0);
+    }
   }
 
   @Override
@@ -99,7 +107,7 @@ public final class Listener implements WhatifListener {
     ThreadState thread = state();
     if (!thread.busy && thread.waitDepth > 0 && --thread.waitDepth == 0) {
       guarded(thread, Event.AFTER_WAIT, null, 0);
-      if (thread.context != null) {
+      if (thread.context != null && thread.context.isSet()) {
         guarded(thread, Event.RESUMED, null, 0);
       }
     }
@@ -246,6 +254,7 @@ public final class Listener implements WhatifListener {
       point.countIn(thread.lane);
       return;
     }
+    catchUpWithContext(thread);
     // The point may lie in a class of the JDK that counting itself calls.
     thread.busy = true;
     try {

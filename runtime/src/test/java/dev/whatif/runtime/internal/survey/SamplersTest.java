@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import dev.whatif.profile.Backend;
 import dev.whatif.profile.Mode;
 import dev.whatif.profile.Survey.Share;

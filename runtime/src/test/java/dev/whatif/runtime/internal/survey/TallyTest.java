@@ -1,6 +1,7 @@
 package dev.whatif.runtime.internal.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.whatif.profile.Mode;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Survey.Share;

@@ -1,6 +1,7 @@
 package dev.whatif.runtime.internal.weave;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.whatif.runtime.internal.boot.WhatifContext;
 import dev.whatif.runtime.internal.boot.WhatifContextListener;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
