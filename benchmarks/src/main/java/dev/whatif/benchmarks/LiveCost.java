@@ -51,10 +51,11 @@ final class LiveCost {
         library.scope, "--duration", ATTACHED_SECONDS + "s", "-o", profile.toString())).run();
     List<Double> rates = program.await().output().lines().map(Double::valueOf).toList();
     double before = mean(rates.subList(BEFORE_SECONDS - STEADY_SECONDS, BEFORE_SECONDS));
-    System.out.println("each second, in % of the rate before: " + rates.stream().map(it -> Math.round(100 * it / before)).toList());
+    System.out.println("each second, in % of that before: " + rates.stream().map(it -> Math.round(100 * it / before)).toList());
     System.out.printf("%.1f%% lost while attached, %.1f%% at the end; %d experiments%n",
         100 * (1 - mean(rates.subList(BEFORE_SECONDS, BEFORE_SECONDS + ATTACHED_SECONDS)) / before),
-        100 * (1 - mean(rates.subList(rates.size() - STEADY_SECONDS, rates.size())) / before), Jvm.analyse(profile).experiments());
+        100 * (1 - mean(rates.subList(rates.size() - STEADY_SECONDS, rates.size())) / before),
+        Jvm.analyse(profile).experiments());
     System.out.println("pauses to transform classes, in ms: " + RETRANSFORM_PAUSE.matcher(Files.readString(pauses)).results()
         .map(pause -> TimeUnit.NANOSECONDS.toMillis(Long.parseLong(pause.group(1)))).toList());
   }

@@ -1,6 +1,7 @@
 package dev.whatif.cli;
 
 import static dev.whatif.profile.BadInputException.quote;
+
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;

@@ -14,8 +14,8 @@ import org.junit.jupiter.api.Test;
 class ReferenceTest {
   private static final Pattern DEFAULT = Pattern.compile(" ?Default: (.*?)\\.(?= |$)");
   /** Options, placeholders, and values such as 30s or 0,25. */
-  private static final Pattern CODE =
-      Pattern.compile("--[a-z-]+|\\b(?:region:)?[A-Z]{4,}(?:(?:\\.\\.|@)[A-Z]+)?\\b|\\b\\d+(?:ms|[smh%]|(?:,\\d+)+)|\\w+\\.jsonl");
+  private static final Pattern CODE = Pattern.compile(
+      "--[a-z-]+|\\b(?:region:)?[A-Z]{4,}(?:(?:\\.\\.|@)[A-Z]+)?\\b|\\b\\d+(?:ms|[smh%]|(?:,\\d+)+)|\\w+\\.jsonl");
 
   @Test
   void theTableOfOptionsIsCurrent() throws IOException {

@@ -21,7 +21,7 @@ class AttachIT extends WithCommands {
     assertThat(first.finish()).as(first::toString).isZero();
     assertThat(first.err()).contains("Detached");
     assertThat(first.out()).contains("sale: throughput").containsPattern("Out of reach.*shop.Kiosk#main")
-        .doesNotContainPattern("Out of reach.*#(sell|fetch|sweep)");
+        .doesNotContainPattern("Out of reach.*#(sell|fetch|sweep)").containsPattern("for the monitors in .*shop.Kiosk#main");
     Analysis analysis = new Analysis();
     first.entries().forEach(analysis::add);
     Opportunity best = analysis.result().points().get(0).opportunities().get(0);
@@ -54,7 +54,7 @@ class AttachIT extends WithCommands {
     assertThat(output("control", kiosk, "get delay-inserted experiments")).isEqualTo("0\n0\n");
     output("control", kiosk, "stop");
     assertThat(attach.finish()).as(attach::toString).isZero();
-    assertThat(attach.out()).contains("An ordinary profile points at", "shop.Kiosk#fetch", "--survey-only ran no experiments");
+    assertThat(attach.out()).contains("Ordinary profile", "shop.Kiosk#fetch", "--survey-only ran no experiments");
     assertThat(output("attach", kiosk, "--duration 1ms")).contains("shop.Kiosk");
 
     Jvm last = whatif("attach", kiosk, "--survey-only");

@@ -98,7 +98,7 @@ public final class ControlThread {
     if (tick == TICKS_BEFORE_STATUS) {
       try {
         openFile();
-      } catch (IOException notLinux) {
+      } catch (IOException | UnsupportedOperationException notLinux) {
         // Profiling and the MXBean work without it.
       }
     }

@@ -8,6 +8,7 @@ import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.lifecycle.Onlooker;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.runtime.internal.trace.Tracer;
+import java.lang.instrument.Instrumentation;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Follower implements Onlooker {
   final Tracer tracer = new Tracer();
 
+  private final Instrumentation instrumentation;
   private final boolean attached;
   private final Map<Variable, Long> totals = new EnumMap<>(Variable.class);
   /** How much of each of the session's own counts is in the totals. */
@@ -26,7 +28,8 @@ final class Follower implements Onlooker {
   private @Nullable OldFrames oldFrames;
   private volatile String run = "";
 
-  Follower(boolean attached) {
+  Follower(Instrumentation instrumentation, boolean attached) {
+    this.instrumentation = instrumentation;
     this.attached = attached;
   }
 
@@ -38,7 +41,7 @@ final class Follower implements Onlooker {
     }
     run = next.run();
     tracer.follow(next);
-    oldFrames = attached ? new OldFrames(next.options(), next.surveyor().tally()::isInScope) : null;
+    oldFrames = attached ? new OldFrames(next.options(), next.surveyor().tally()::isInScope, instrumentation) : null;
   }
 
   @Override

@@ -37,12 +37,12 @@ public final class Supervisor {
   public Supervisor(Instrumentation instrumentation, boolean attached) {
     this.instrumentation = instrumentation;
     this.attached = attached;
-    follower = new Follower(attached);
+    follower = new Follower(instrumentation, attached);
   }
 
   public synchronized void start(Options first) {
     if (ended || session != null) {
-      throw new BadInputException(ended ? "The agent has given up waiting for options." : "whatif is already profiling this JVM.");
+      throw new BadInputException(ended ? "The agent has given up waiting." : "whatif is already profiling this JVM.");
     }
     if (attached && first.runs() > 0) {
       throw new BadInputException("--runs times whole runs, so it cannot be used on a JVM that is already running.");
