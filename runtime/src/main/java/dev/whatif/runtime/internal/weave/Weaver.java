@@ -130,7 +130,8 @@ public final class Weaver implements ClassFileTransformer {
     }
   }
 
-  private static byte @Nullable [] classFileOf(Class<?> type) {
+  /** Null if the class has no file. */
+  public static byte @Nullable [] classFileOf(Class<?> type) {
     try (InputStream in = type.getModule().getResourceAsStream(type.getName().replace('.', '/').concat(".class"))) {
       return in == null ? null : in.readAllBytes();
     } catch (IOException e) {
