@@ -1,7 +1,6 @@
 package dev.whatif.runtime.internal.experiment;
 
 import dev.whatif.analysis.Planner;
-import dev.whatif.analysis.Verdict;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.weave.Probe;
@@ -149,20 +148,10 @@ final class Candidates {
     return !bench.options().targets().isEmpty();
   }
 
-  /** A target cannot gain more than its share, so a long tail of small ones would only cost probes and experiments. */
-  private List<Target> worthProbing() {
-    List<Target> largest = shares.largest(limit);
-    int count = largest.size();
-    while (count > MIN_PROBES && shares.of(largest.get(count - 1)) < Verdict.NEGLIGIBLE) {
-      count--;
-    }
-    return largest.subList(0, count);
-  }
-
   private Map<Target, Set<Target>> wanted() {
     List<Target> targets = isNamedRun()
         ? bench.weaver().probes().stream().filter(Probe::named).map(Probe::target).toList()
-        : worthProbing();
+        : shares.worthProbing(MIN_PROBES, limit);
     Map<Target, Set<Target>> wanted = new HashMap<>();
     for (Target target : targets) {
       wanted.put(target, shares.callbacksOf(target));

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.experiment;
 
+import dev.whatif.analysis.Verdict;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import java.util.ArrayList;
@@ -76,6 +77,16 @@ final class Shares {
       ContextChoice.thinOut(targets, limit, this::of);
     }
     return targets.subList(0, Math.min(limit, targets.size()));
+  }
+
+  /** The same without a long tail of targets that can gain next to nothing, and would only cost probes and experiments. */
+  List<Target> worthProbing(int least, int limit) {
+    List<Target> largest = largest(limit);
+    int count = largest.size();
+    while (count > least && of(largest.get(count - 1)) < Verdict.NEGLIGIBLE) {
+      count--;
+    }
+    return largest.subList(0, count);
   }
 
   private Sum sumOf(Target target) {

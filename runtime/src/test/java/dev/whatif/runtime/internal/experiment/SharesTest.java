@@ -25,6 +25,14 @@ class SharesTest {
   }
 
   @Test
+  void aTinyTargetGetsAProbeOnlyIfThereAreFewOthers() {
+    Target tiny = new Target("Cart", "total", 44);
+    shares.add(new Survey("run", 0, 0, List.of(new Survey.Share(tiny, 10 * Ticker.MILLISECOND, 0))));
+    assertThat(shares.worthProbing(2, 10)).containsExactly(HOT, tiny);
+    assertThat(shares.worthProbing(1, 10)).containsExactly(HOT);
+  }
+
+  @Test
   void aMethodHoldsItsLines() {
     assertThat(shares.of(new Target("Cart", "total", 0))).isEqualTo(0.402);
   }
