@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.whatif</groupId>
+    <artifactId>whatif-integrations</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>whatif-embedded</artifactId>
+  <description>The agent as a resource, which survives in an uber jar, for JMH and JUnit.</description>
+  <properties>
+    <module.name>dev.whatif.embedded</module.name>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>dev.whatif</groupId>
+      <artifactId>whatif-report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.whatif</groupId>
+      <artifactId>whatif-agent</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>whatif-agent</includeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <overWriteSnapshots>true</overWriteSnapshots>
+              <outputDirectory>${project.build.outputDirectory}/dev/whatif/embedded</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
