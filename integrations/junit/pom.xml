@@ -39,6 +39,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Byte Buddy's classes mention annotations that it does not bring. -->
+            <arg>-Xlint:-classfile</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
     </plugins>

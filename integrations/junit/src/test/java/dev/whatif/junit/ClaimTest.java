@@ -64,6 +64,7 @@ class ClaimTest {
   }
 
   private static Result result(Opportunity... opportunities) {
-    return new Analysis().result().withPoints(List.of(new Point("order", PointKind.THROUGHPUT, 1e6, List.of(opportunities), null)));
+    return new Analysis().result()
+        .withPoints(List.of(new Point("order", PointKind.THROUGHPUT, 1e6, List.of(opportunities), null)));
   }
 }
