@@ -36,9 +36,9 @@ class TutorialIT {
     Process load = new ProcessBuilder(JAVA, shop.file("Load.java").toString(), Integer.toString(port))
         .redirectOutput(Redirect.DISCARD).start();
     try {
-      assertThat(onShop("suggest", "--duration", "15s").lines().filter(line -> line.startsWith("--progress")))
+      assertThat(onShop("suggest").lines().filter(line -> line.startsWith("--progress")))
           .first().asString().contains(REQUESTS);
-      onShop("run", "--progress", REQUESTS, "--latency", TIMER, "--duration", "40s", "-o", "before.jsonl");
+      onShop("run", "--progress", REQUESTS, "--latency", TIMER, "--duration", "25s", "-o", "before.jsonl");
       assertThat(Profile.read(List.of(shop.file("before.jsonl"))).result().points()).hasSize(2).allSatisfy(point ->
           assertThat(point.opportunities().get(0).target()).isEqualTo(new Target("com.acme.shop.Catalog", "price", 28)));
 
@@ -46,7 +46,7 @@ class TutorialIT {
       Files.writeString(catalog,
           Files.readString(catalog).replace("code.matches(CODE.pattern())", "CODE.matcher(code).matches()"));
       shop.maven("-q", "package").outputOfSuccess();
-      onShop("run", "--progress", REQUESTS, "--duration", "40s", "-o", "after.jsonl");
+      onShop("run", "--progress", REQUESTS, "--duration", "18s", "-o", "after.jsonl");
       assertThat(whatif(List.of("diff", "before.jsonl", "after.jsonl"))).containsPattern("Measured \\+\\d{2,}%.*, predicted \\+");
     } finally {
       load.destroyForcibly();
