@@ -236,6 +236,9 @@ public final class Session {
     WhatifHooks.experimenting = null;
     WhatifHooks.armed = 0;
     contexts.close();
+    if (!options.meters().isEmpty()) {
+      Meters.uninstall();
+    }
     clock.idle();
   }
 
