@@ -32,7 +32,9 @@ public final class Details {
   private final Set<String> unfinishedRuns = new HashSet<>();
   private final Timeline timeline = new Timeline();
   private @Nullable RunStart first;
-  private double surveyNanos;
+  /** Each member of a group surveys only its own code. */
+  private final Map<String, Double> surveyNanos = new HashMap<>();
+  private final Map<String, String> processOfRun = new HashMap<>();
   private long experiments;
   private long disturbed;
 
@@ -58,7 +60,8 @@ public final class Details {
     if (entry instanceof Experiment experiment) {
       addExperiment(experiment);
     } else if (entry instanceof Survey survey) {
-      surveyNanos += (double) survey.nanos();
+      survey.shares().stream().findAny().ifPresent(share -> processOfRun.put(survey.run(), share.target().process()));
+      surveyNanos.merge(processOfRun.getOrDefault(survey.run(), ""), (double) survey.nanos(), Double::sum);
       sampled.add(survey);
     } else if (entry instanceof RunStart start) {
       first = first == null ? start : first;
@@ -158,7 +161,8 @@ public final class Details {
   /** The target's own time per unit of progress as the surveys sampled it, or NaN if there were none. */
   public double sampled(Target target, PointId point) {
     Pace pace = paces.get(point);
-    return pace == null || surveyNanos <= 0 ? Double.NaN : sampledNanos(target) / surveyNanos * pace.period.value();
+    double nanos = surveyNanos.getOrDefault(target.process(), 0.0);
+    return pace == null || nanos <= 0 ? Double.NaN : sampledNanos(target) / nanos * pace.period.value();
   }
 
   public double sampledNanos(Target target) {

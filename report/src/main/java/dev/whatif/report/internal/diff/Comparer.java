@@ -145,7 +145,7 @@ public final class Comparer {
 
   private double speedup(Target from, @Nullable Target to, double addedNanos) {
     Time old = before.time(from);
-    Time now = after.time(to == null ? new Target("", "", 0) : to);
+    Time now = after.time(to == null ? new Target("", "", 0).in(from.process()) : to);
     if (old == null || now == null || old.nanos <= 0) {
       return 0;
     }
