@@ -9,6 +9,7 @@ import dev.whatif.runtime.internal.context.RegionNode;
 import dev.whatif.runtime.internal.context.RegionPoint;
 import dev.whatif.runtime.internal.threads.ThreadContext.Kind;
 import dev.whatif.runtime.internal.threads.ThreadContext.Scope;
+import dev.whatif.runtime.internal.trace.RegionTrace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ final class Scopes {
     RegionNode region = own.contexts.regions.enter(context.region, name);
     Scope scope = own.push(kind, region == null ? context : context.in(region));
     scope.region = region;
+    scope.traced = RegionTrace.begin();
     if (region != null && !context.excluded && (region.timed || !region.points.isEmpty())) {
       own.thread.busy = false;
       scope.start = region.timed ? own.listener.spanStart() : WhatifHooks.NO_SPAN;
@@ -102,6 +104,7 @@ final class Scopes {
     }
     scope.closed = true;
     RegionNode region = scope.region;
+    RegionTrace.end(scope.traced, region, completed);
     if (completed && region != null && !region.points.isEmpty() && !scope.context.excluded && !own.isExcluded()) {
       own.thread.busy = false;
       for (RegionPoint point : region.points) {

@@ -35,6 +35,7 @@ final class ThreadContext {
     /** The region that it entered, if it did, and when. */
     @Nullable RegionNode region;
     long start = WhatifHooks.NO_SPAN;
+    @Nullable Object traced;
     /** Whether the thread holds a task's spans meanwhile, and those that it held before. */
     boolean borrowsSpan;
     OpenSpans.@Nullable Span ownSpan;
