@@ -5,26 +5,17 @@ import dev.whatif.runtime.internal.boot.WhatifListener;
 import dev.whatif.runtime.internal.points.Lanes;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.runtime.internal.threads.SlowPath.Event;
 import dev.whatif.speedup.SharedClock;
-import dev.whatif.speedup.Signal;
 import dev.whatif.speedup.Signals;
 import dev.whatif.speedup.ThreadClock;
 import dev.whatif.speedup.Visits;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Receives the hooks. Each one first tries a short path; all else goes through {@link #guarded}, which keeps the
- * agent from calling itself and its failures from the program.
- */
+/** Receives the hooks. Each one first tries a short path, and leaves all else to the {@link SlowPath}. */
 public final class Listener implements WhatifListener {
-  private enum Event {
-    SETTLE, MONITOR, SYNCHRONIZED, PARK, SLEEP, OBJECT_WAIT, IO, AFTER_WAIT, RESUMED, SIGNAL, ENTER, EXIT, VISIT, BEGIN, END,
-    OPEN, CLOSE
-  }
-
   private static final int VISITS_TO_EARN_A_LANE = 4096;
 
   private final Lanes lanes = new Lanes();
@@ -38,20 +29,17 @@ public final class Listener implements WhatifListener {
   };
   /** Stands in for a state that cannot be made. It is always busy, so hooks do nothing. */
   private final ThreadState unknown = new ThreadState(signals);
-  private final SharedClock shared;
   private final Points points;
   private final Waits waits;
   private final VirtualThreads virtualThreads;
-  private final Consumer<Throwable> onFailure;
-  private @Nullable Predicate<Thread> leftAlone;
+  private final SlowPath slow;
 
   public Listener(
       SharedClock shared, Points points, WaitSurvey survey, VirtualThreads virtualThreads, Consumer<Throwable> onFailure) {
-    this.shared = shared;
     this.points = points;
     this.virtualThreads = virtualThreads;
-    this.onFailure = onFailure;
     waits = new Waits(signals, survey);
+    slow = new SlowPath(shared, signals, waits, virtualThreads, onFailure);
     unknown.busy = true;
   }
 
@@ -60,7 +48,7 @@ public final class Listener implements WhatifListener {
     ThreadState thread = state();
     ThreadClock clock = thread.clock;
     if (clock == null || thread.busy || !clock.trySettle()) {
-      guarded(thread, Event.SETTLE, null, 0);
+      slow.take(thread, Event.SETTLE, null, 0);
     }
     catchUpWithContext(thread);
   }
@@ -68,7 +56,7 @@ public final class Listener implements WhatifListener {
   /** A thread may stay in one region for good, and never wait. */
   private void catchUpWithContext(ThreadState thread) {
     if (thread.context != null && !thread.busy && thread.context.isBehind()) {
-      guarded(thread, Event.RESUMED, null, 0);
+      slow.take(thread, Event.RESUMED, null, 0);
     }
   }
 
@@ -106,16 +94,16 @@ public final class Listener implements WhatifListener {
   public void afterWait() {
     ThreadState thread = state();
     if (!thread.busy && thread.waitDepth > 0 && --thread.waitDepth == 0) {
-      guarded(thread, Event.AFTER_WAIT, null, 0);
+      slow.take(thread, Event.AFTER_WAIT, null, 0);
       if (thread.context != null && thread.context.isSet()) {
-        guarded(thread, Event.RESUMED, null, 0);
+        slow.take(thread, Event.RESUMED, null, 0);
       }
     }
   }
 
   @Override
   public void signal(Object waiter) {
-    guarded(state(), Event.SIGNAL, waiter, 0);
+    slow.take(state(), Event.SIGNAL, waiter, 0);
   }
 
   @Override
@@ -123,7 +111,7 @@ public final class Listener implements WhatifListener {
     ThreadState thread = state();
     Visits visits = thread.visits;
     if (visits == null || thread.busy || !visits.tryEnter(probe)) {
-      guarded(thread, Event.ENTER, null, probe);
+      slow.take(thread, Event.ENTER, null, probe);
       if (thread.visits != null && !thread.busy) {
         thread.visits.entered();
       }
@@ -135,7 +123,7 @@ public final class Listener implements WhatifListener {
     ThreadState thread = state();
     Visits visits = thread.visits;
     if (visits != null && !thread.busy && !visits.tryExit()) {
-      guarded(thread, Event.EXIT, null, System.nanoTime());
+      slow.take(thread, Event.EXIT, null, System.nanoTime());
     }
   }
 
@@ -175,7 +163,7 @@ public final class Listener implements WhatifListener {
   public void beginCall() {
     ThreadState thread = state();
     if (!thread.busy) {
-      thread.pushCall(guarded(thread, Event.BEGIN, null, 0));
+      thread.pushCall(slow.take(thread, Event.BEGIN, null, 0));
     }
   }
 
@@ -183,7 +171,7 @@ public final class Listener implements WhatifListener {
   public void endCall(int point) {
     ThreadState thread = state();
     if (!thread.busy) {
-      guarded(thread, Event.END, points.get(point), thread.popCall(WhatifHooks.NO_SPAN));
+      slow.take(thread, Event.END, points.get(point), thread.popCall(WhatifHooks.NO_SPAN));
     }
   }
 
@@ -197,22 +185,22 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void open(int point) {
-    guarded(state(), Event.OPEN, points.get(point), 0);
+    slow.take(state(), Event.OPEN, points.get(point), 0);
   }
 
   @Override
   public void close(int point) {
-    guarded(state(), Event.CLOSE, points.get(point), 0);
+    slow.take(state(), Event.CLOSE, points.get(point), 0);
   }
 
   @Override
   public long spanStart() {
-    return guarded(state(), Event.BEGIN, null, 0);
+    return slow.take(state(), Event.BEGIN, null, 0);
   }
 
   @Override
   public void spanEnd(String point, long start) {
-    guarded(state(), Event.END, points.latency(point), start);
+    slow.take(state(), Event.END, points.latency(point), start);
   }
 
   /** Lets threads wait for those of other JVMs; null stops that. */
@@ -222,7 +210,7 @@ public final class Listener implements WhatifListener {
 
   /** These threads get no clock, so they never pause. Call it before the hooks are on. */
   public void leaveAlone(Predicate<Thread> threads) {
-    leftAlone = threads;
+    slow.leftAlone = threads;
   }
 
   /** What the calling thread has been let off because no pause may be long. */
@@ -267,7 +255,7 @@ public final class Listener implements WhatifListener {
     } finally {
       thread.busy = false;
     }
-    guarded(thread, Event.VISIT, point, 0);
+    slow.take(thread, Event.VISIT, point, 0);
   }
 
   private void count(ThreadState thread, Point point) {
@@ -285,121 +273,17 @@ public final class Listener implements WhatifListener {
     ThreadState thread = state();
     ThreadClock clock = thread.clock;
     if (clock == null || thread.busy || !clock.tryEnteredMonitor(event == Event.MONITOR)) {
-      guarded(thread, event, null, 0);
+      slow.take(thread, event, null, 0);
     }
   }
 
   private void beforeWait(Event event, @Nullable Object subject, long value) {
     ThreadState thread = state();
     if (!thread.busy) {
-      guarded(thread, event, subject, value);
+      slow.take(thread, event, subject, value);
       thread.waitDepth++;
       thread.waitsBegun++;
     }
-  }
-
-  private long guarded(ThreadState thread, Event event, @Nullable Object subject, long value) {
-    // Whatever happens inside a wait, such as a lock in a socket's read, is part of that wait.
-    if (thread.busy || thread.ignored || thread.waitDepth > 0) {
-      return WhatifHooks.NO_SPAN;
-    }
-    thread.busy = true;
-    try {
-      ThreadClock clock = thread.clock != null ? thread.clock : meet(thread);
-      return clock == null ? WhatifHooks.NO_SPAN : handle(thread, clock, event, subject, value);
-    } catch (VirtualMachineError programsOwn) {
-      // The program is out of stack or memory, and will find that out for itself.
-      return WhatifHooks.NO_SPAN;
-    } catch (Throwable failure) {
-      onFailure.accept(failure);
-      return WhatifHooks.NO_SPAN;
-    } finally {
-      thread.busy = false;
-    }
-  }
-
-  private @Nullable ThreadClock meet(ThreadState thread) {
-    Thread current = Thread.currentThread();
-    if (current.getName() == null) {
-      // A native thread that is attaching runs its own constructor.
-      return null;
-    }
-    if (AgentThread.is(current) || VirtualThreads.isCarrier(current) || (leftAlone != null && leftAlone.test(current))) {
-      thread.ignored = true;
-      return null;
-    }
-    thread.key = System.identityHashCode(current);
-    thread.virtual = VirtualThreads.isVirtual(current);
-    if (thread.virtual) {
-      virtualThreads.running(current);
-    }
-    Signal start = signals.latest(~thread.key);
-    ThreadClock clock = new ThreadClock(shared, start);
-    thread.clock = clock;
-    thread.visits = clock.visits();
-    return clock;
-  }
-
-  private long handle(ThreadState thread, ThreadClock clock, Event event, @Nullable Object subject, long value) {
-    switch (event) {
-      case SETTLE -> clock.settle();
-      case MONITOR -> clock.enteredMonitor(true);
-      case SYNCHRONIZED -> clock.enteredMonitor(false);
-      case PARK -> waits.begin(thread, clock, Waits.Kind.PARK, thread.key, value);
-      case SLEEP -> waits.begin(thread, clock, Waits.Kind.SLEEP, 0, value);
-      case OBJECT_WAIT -> waits.begin(thread, clock, Waits.Kind.MONITOR, System.identityHashCode(subject), value);
-      case IO -> waits.beginIo(thread, clock, subject, (int) value);
-      case AFTER_WAIT -> {
-        waits.end(thread, clock);
-        if (thread.virtual) {
-          virtualThreads.running(Thread.currentThread());
-        }
-      }
-      case SIGNAL -> {
-        // A start has its own key, so that an old unpark is never taken for it.
-        boolean start = subject instanceof Thread other && !other.isAlive();
-        int key = System.identityHashCode(subject);
-        signals.post(clock.signal(start ? ~key : key));
-        if (start && subject instanceof Thread other && VirtualThreads.isVirtual(other)) {
-          virtualThreads.running(other);
-        }
-      }
-      case RESUMED -> Objects.requireNonNull(thread.context).resumed();
-      case ENTER -> clock.visits().enter((int) value);
-      case EXIT -> clock.visits().exit(value);
-      default -> {
-        return progress(thread, clock, event, (Point) subject, value);
-      }
-    }
-    return WhatifHooks.NO_SPAN;
-  }
-
-  private static long progress(ThreadState thread, ThreadClock clock, Event event, @Nullable Point point, long start) {
-    if (clock.hasDeferred()) {
-      clock.charge();
-    }
-    if (event != Event.BEGIN && event != Event.OPEN && clock.mayOwe()) {
-      clock.settle();
-    }
-    long now = clock.read();
-    if (point == null) {
-      return now;
-    }
-    if (event == Event.OPEN) {
-      thread.openSpan = point.openSpans().open(now, thread.openSpan);
-      return now;
-    }
-    if (event == Event.VISIT) {
-      point.count();
-    } else {
-      long began = event == Event.CLOSE ? point.openSpans().close(thread.openSpan) : start;
-      if (began == WhatifHooks.NO_SPAN) {
-        return now;
-      }
-      point.countSpan(Math.max(0, now - began));
-    }
-    point.offerEdge(clock.realTime(), now);
-    return now;
   }
 
   ThreadLocal<ThreadState> states() {

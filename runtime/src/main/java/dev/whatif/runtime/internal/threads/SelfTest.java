@@ -21,7 +21,7 @@ public final class SelfTest {
     for (String name : List.of("Ledger", "Visits", "ThreadClock", "Signal", "Trial", "Load")) {
       Class.forName(speedup + '.' + name, true, loader);
     }
-    load(List.of(Listener.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class));
+    load(List.of(Listener.class, SlowPath.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class));
   }
 
   static void load(List<Class<?>> hosts) throws ClassNotFoundException {
