@@ -16,7 +16,7 @@ final class LiveCost {
   private static final int ATTACHED_SECONDS = Integer.getInteger("seconds", 60);
   private static final int AFTER_SECONDS = 12;
   /** The stretch before and after that counts as undisturbed. */
-  private static final int STEADY_SECONDS = 4;
+  private static final int STEADY_SECONDS = 7;
   private static final Pattern RETRANSFORM_PAUSE = Pattern.compile("\"RedefineClasses\".* Total: (\\d+) ns");
 
   private LiveCost() {}
@@ -50,11 +50,11 @@ final class LiveCost {
     new Jvm(List.of("./whatif", "attach", Long.toString(program.process().pid()), "--progress", library.progress, "--scope",
         library.scope, "--duration", ATTACHED_SECONDS + "s", "-o", profile.toString())).run();
     List<Double> rates = program.await().output().lines().map(Double::valueOf).toList();
-    double before = mean(rates.subList(BEFORE_SECONDS - STEADY_SECONDS, BEFORE_SECONDS));
+    double before = Benchmarks.median(rates.subList(BEFORE_SECONDS - STEADY_SECONDS, BEFORE_SECONDS));
     System.out.println("each second, in % of that before: " + rates.stream().map(it -> Math.round(100 * it / before)).toList());
     System.out.printf("%.1f%% lost while attached, %.1f%% at the end; %d experiments%n",
         100 * (1 - mean(rates.subList(BEFORE_SECONDS, BEFORE_SECONDS + ATTACHED_SECONDS)) / before),
-        100 * (1 - mean(rates.subList(rates.size() - STEADY_SECONDS, rates.size())) / before),
+        100 * (1 - Benchmarks.median(rates.subList(rates.size() - STEADY_SECONDS, rates.size())) / before),
         Jvm.analyse(profile).experiments());
     System.out.println("pauses to transform classes, in ms: " + RETRANSFORM_PAUSE.matcher(Files.readString(pauses)).results()
         .map(pause -> TimeUnit.NANOSECONDS.toMillis(Long.parseLong(pause.group(1)))).toList());
