@@ -1,0 +1,5 @@
+/** All that touches Spark's API. */
+@NullMarked
+package dev.whatif.spark.internal.plugin;
+
+import org.jspecify.annotations.NullMarked;
