@@ -22,7 +22,8 @@ import sales.Steps;
 public final class Accuracy {
   private static final Path FOLDER = Path.of("target/accuracy").toAbsolutePath();
   private static final List<Double> SPEEDUPS = List.of(0.25, 0.5, 0.75);
-  private static final long SECONDS = Long.getLong("seconds", 45);
+  private static final List<String> PARTS = List.of("once-truth", "once", "skewed-truth", "skewed", "locked-truth", "locked");
+  private static final long SECONDS = Long.getLong("seconds", 50);
   private static final int WARM_UP_RUNS = 10;
   private static final int SCALE_OF_ONE_RUN = 16;
 
@@ -35,12 +36,13 @@ public final class Accuracy {
 
   public static void main(String[] parts) throws IOException, InterruptedException {
     Files.createDirectories(FOLDER);
-    for (String part : parts.length > 0 ? List.of(parts) : List.of("skewed-truth", "skewed", "once", "locked-truth", "locked")) {
+    for (String part : parts.length > 0 ? List.of(parts) : PARTS) {
       System.out.println(part);
       switch (part) {
         case "skewed-truth" -> measureTruth(SKEWED);
         case "skewed" -> predict(SKEWED);
-        case "once" -> once();
+        case "once-truth" -> measureTruthOfOnlyRun();
+        case "once" -> predictOnlyRun();
         case "locked-truth" -> measureTruth(LOCKED);
         case "locked" -> predict(LOCKED);
         default -> throw new IllegalArgumentException("no part is named " + part);
@@ -69,16 +71,11 @@ public final class Accuracy {
     Properties gains = new Properties();
     times.forEach((steps, nanos) -> gains.put(key(steps), Double.toString(1 - mean(nanos) / mean(times.get(Steps.PLAIN)))));
     System.out.printf("  a run takes %.0f ms%n", mean(times.get(Steps.PLAIN)) / 1e6);
-    try (Writer out = Files.newBufferedWriter(FOLDER.resolve(job.name() + ".properties"))) {
-      gains.store(out, null);
-    }
+    store(job.name(), gains);
   }
 
   private static void predict(Job job) throws IOException, InterruptedException {
-    Properties truth = new Properties();
-    try (Reader in = Files.newBufferedReader(FOLDER.resolve(job.name() + ".properties"))) {
-      truth.load(in);
-    }
+    Properties truth = load(job.name());
     try (SparkRun spark = start(job.master(), true)) {
       spark.run(job.name(), 1, Steps.PLAIN);
       List<Long> times = new ArrayList<>();
@@ -94,18 +91,39 @@ public final class Accuracy {
   }
 
   /** A job that runs only once, each time in a new cluster. */
-  private static void once() throws IOException, InterruptedException {
-    Steps halved = new Steps("reconcile", 0.5);
+  private static void measureTruthOfOnlyRun() throws IOException {
     double plain = lengthOfOnlyRun(Steps.PLAIN);
-    Properties truth = new Properties();
-    truth.put(key(halved), Double.toString(1 - lengthOfOnlyRun(halved) / plain));
+    Properties gains = new Properties();
+    for (double speedup : SPEEDUPS) {
+      Steps steps = new Steps("reconcile", speedup);
+      gains.put(key(steps), Double.toString(1 - lengthOfOnlyRun(steps) / plain));
+    }
+    System.out.printf("  the run takes %.0f ms%n", plain / 1e6);
+    store("once", gains);
+  }
+
+  private static void predictOnlyRun() throws IOException, InterruptedException {
     try (SparkRun spark = start(SKEWED.master(), true)) {
       long nanos = spark.run(SKEWED.name(), SCALE_OF_ONE_RUN, Steps.PLAIN).nanos();
       spark.finish();
-      System.out.printf("  the run takes %.0f ms, and %.0f ms with whatif%n", plain / 1e6, nanos / 1e6);
-      print(spark.point("tasks"), SKEWED, truth);
+      System.out.printf("  the run takes %.0f ms with the wait for the agent%n", nanos / 1e6);
+      print(spark.point("tasks"), SKEWED, load("once"));
       spark.result().notes().forEach(note -> System.out.println("  " + note));
     }
+  }
+
+  private static void store(String name, Properties gains) throws IOException {
+    try (Writer out = Files.newBufferedWriter(FOLDER.resolve(name + ".properties"))) {
+      gains.store(out, null);
+    }
+  }
+
+  private static Properties load(String name) throws IOException {
+    Properties gains = new Properties();
+    try (Reader in = Files.newBufferedReader(FOLDER.resolve(name + ".properties"))) {
+      gains.load(in);
+    }
+    return gains;
   }
 
   private static double lengthOfOnlyRun(Steps steps) throws IOException {
