@@ -62,7 +62,7 @@ final class Backfill {
     tally.addCpu(List.of(), Math.max(0, shortfall.nanos() - explained - excused));
     if (cpuNanos >= JUDGED_NANOS) {
       overhead = needed ? inHooks / (double) cpuNanos : overhead;
-      needed = shortfall.nanos() > (overhead + NOTABLE) * cpuNanos;
+      needed = tally.showsCharges() || shortfall.nanos() > (overhead + NOTABLE) * cpuNanos;
     }
   }
 }

@@ -102,7 +102,7 @@ final class LoopBodies {
     return new Line(tops);
   }
 
-  private static int[] linesOf(MethodNode method) {
+  static int[] linesOf(MethodNode method) {
     int[] lines = new int[method.instructions.size()];
     int line = 0;
     for (int i = 0; i < lines.length; i++) {
@@ -113,10 +113,14 @@ final class LoopBodies {
   }
 
   private static List<MethodNode> methodsOf(String className, Tally tally) {
-    if (!tally.isInScope(className)) {
-      return List.of();
-    }
-    try (InputStream in = ClassLoader.getSystemResourceAsStream(className.replace('.', '/').concat(".class"))) {
+    return tally.isInScope(className) ? methodsOf(className) : List.of();
+  }
+
+  /** A plug-in starts the agent on a thread that sees the program's classes, and the agent's thread inherits that. */
+  static List<MethodNode> methodsOf(String className) {
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    try (InputStream in = (loader == null ? ClassLoader.getSystemClassLoader() : loader)
+        .getResourceAsStream(className.replace('.', '/').concat(".class"))) {
       ClassNode node = new ClassNode();
       if (in != null) {
         new ClassReader(in).accept(node, ClassReader.SKIP_FRAMES);

@@ -19,6 +19,7 @@ final class PerfSampler implements Sampler {
   private final AsyncProfiler profiler;
   private final ProgramThreads threads;
   private final Backfill backfill;
+  private final Boxing boxing = new Boxing();
   private final long intervalNanos = 1_000_000L * Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_PER_MILLISECOND);
   private @Nullable InputStream recording;
 
@@ -72,6 +73,9 @@ final class PerfSampler implements Sampler {
     Map<Long, Long> cpuByThread = backfill.cpuByThread();
     List<Sample> timed = backfill.stop();
     List<Sample> samples = finish(into);
+    if (into.showsCharges()) {
+      samples = samples.stream().filter(sample -> !boxing.isAt(sample.stack().get(0))).toList();
+    }
     for (Sample sample : samples) {
       into.takenOf(sample.thread(), sample.to());
       into.addCpu(sample.stack(), sample.nanos(), into.contextOf(sample));

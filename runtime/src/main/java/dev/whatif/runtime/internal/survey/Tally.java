@@ -103,6 +103,11 @@ public final class Tally {
     this.charges = charges;
   }
 
+  /** If so, gains are worked out from the samples themselves, so no effort is spared to place them. */
+  synchronized boolean showsCharges() {
+    return charges != null;
+  }
+
   /** What is added next was sampled of this thread, at this time. */
   public synchronized void takenOf(long thread, long at) {
     sampledThread = thread;
