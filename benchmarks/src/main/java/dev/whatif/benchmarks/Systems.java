@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Predictions for a system of three JVMs, beside the gains from really shortening its steps. */
 final class Systems {
-  private static final int SECONDS = Integer.getInteger("seconds", 30);
+  private static final int SECONDS = Integer.getInteger("seconds", 50);
   private static final int[] PERCENTS = {25, 50, 75};
   private static final double[] SLOWNESSES = {1, 2, 1.4, 2.8};
 
@@ -69,8 +69,10 @@ final class Systems {
   }
 
   static void measure(int clients) throws IOException, InterruptedException {
-    Map<List<Object>, List<Double>> real = realGains(clients);
-    Result result = Jvm.analyse(profile("system-" + clients, clients, 1, SECONDS));
+    compare(realGains(clients), Jvm.analyse(profile("system-" + clients, clients, 1, SECONDS)));
+  }
+
+  private static void compare(Map<List<Object>, List<Double>> real, Result result) {
     double errors = 0;
     for (Step step : Step.values()) {
       Optional<Opportunity> found = find(result, step);
@@ -93,7 +95,7 @@ final class Systems {
   static void replicas() throws IOException, InterruptedException {
     Analysis pooled = new Analysis();
     for (int i = 0; i < SLOWNESSES.length; i++) {
-      Path profile = profile("replica-" + i, 1, SLOWNESSES[i], SECONDS / 2);
+      Path profile = profile("replica-" + i, 1, SLOWNESSES[i], SECONDS / 3);
       ProfileReader.read(profile, pooled::add);
       Result own = Jvm.analyse(profile);
       System.out.printf("replica %d, %.1f ms a request: %s; the first %d pooled: %s%n", i + 1,
