@@ -15,10 +15,9 @@ public final class RunId {
   /** Replicas in containers start in the same millisecond with the same process id, but not in the same nanosecond. */
   public static String next() {
     int host = read("/proc/sys/kernel/hostname").concat(read("/etc/machine-id")).hashCode();
-    return new StringBuilder(Long.toString(System.currentTimeMillis(), Character.MAX_RADIX)).append('-')
-        .append(ProcessHandle.current().pid()).append('-')
-        .append(Integer.toUnsignedString((int) System.nanoTime(), Character.MAX_RADIX))
-        .append(AT).append(Integer.toUnsignedString(host, Character.MAX_RADIX)).toString();
+    return Long.toString(System.currentTimeMillis(), Character.MAX_RADIX) + '-' + ProcessHandle.current().pid() + '-'
+        + Integer.toUnsignedString((int) System.nanoTime(), Character.MAX_RADIX) + AT
+        + Integer.toUnsignedString(host, Character.MAX_RADIX);
   }
 
   /** A digest of the host that made the run; empty if its id has none. */

@@ -3,6 +3,7 @@ package dev.whatif.speedup;
 import static org.agrona.concurrent.status.CountersReader.COUNTER_LENGTH;
 
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
@@ -114,7 +115,7 @@ public final class GroupClock {
   /** The current window. Any thread may ask, and the first to find a new one reads it. */
   Pace pace() {
     while (true) {
-      Seen known = seen.get();
+      Seen known = Objects.requireNonNull(seen.get());
       long window = schedule.get() >>> SEAT_BITS;
       if (known.window == window) {
         return known.pace;
@@ -164,6 +165,7 @@ public final class GroupClock {
     return LOADS[(int) load.get()];
   }
 
+  @SuppressWarnings("EnumOrdinal") // All members run the same version.
   void setLoad(Load now) {
     load.set(now.ordinal());
   }
@@ -188,7 +190,7 @@ public final class GroupClock {
   }
 
   private static long nextWindow(long schedule, int author) {
-    return ((schedule >>> 2 * SEAT_BITS) + 1) << SEAT_BITS | (author + 1);
+    return (((schedule >>> (2 * SEAT_BITS)) + 1) << SEAT_BITS) | (author + 1);
   }
 
   private static int lineId(long window) {

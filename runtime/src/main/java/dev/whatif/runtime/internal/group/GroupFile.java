@@ -64,7 +64,7 @@ final class GroupFile implements Closeable {
           return file;
         }
       } catch (NoSuchFileException deleted) {
-        if (!Files.isDirectory(path.toAbsolutePath().getParent())) {
+        if (!Files.isDirectory(path.toAbsolutePath().resolveSibling("."))) {
           throw new IOException("the folder of " + path + " does not exist", deleted);
         }
       }

@@ -95,7 +95,7 @@ final class GroupJournal implements Consumer<Entry>, Closeable {
     });
     if (earlier.stream().anyMatch(Experiment.class::isInstance)) {
       roll.close();
-      earlier.forEach(this::accept);
+      earlier.forEach(this);
     }
   }
 

@@ -34,6 +34,7 @@ final class PointRow {
   }
 
   /** Makes this the row of one of this JVM's points. */
+  @SuppressWarnings("EnumOrdinal") // All members run the same version.
   void attach(Point point) {
     row.putLongVolatile(TAKEN, row.getLongVolatile(ASKED));
     row.putInt(KIND, point.kind().ordinal());
@@ -79,6 +80,7 @@ final class PointRow {
     return row.getStringUtf8(NAME);
   }
 
+  @SuppressWarnings("EnumOrdinal")
   PointKind kind() {
     return PointKind.values()[row.getInt(KIND)];
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.whatif.profile.BadInputException;
+import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
 import dev.whatif.runtime.internal.experiment.Ticker;
@@ -150,6 +151,14 @@ class GroupTest {
     assertThat(Roll.nameOf("shop 1.2.jar", null)).isEqualTo("shop-1.2");
     assertThat(Roll.nameOf("shop.jar", " front ")).isEqualTo("front");
     assertThatThrownBy(() -> Roll.nameOf("shop.jar", "a/b")).isInstanceOf(BadInputException.class).hasMessageContaining("a/b");
+  }
+
+  @Test
+  void aGroupsNameCannotBeAPathAndABatchJobHasNoGroup() {
+    assertThat(Options.parseAgentArgument("group=shop-1.a_b").group()).isEqualTo("shop-1.a_b");
+    for (String bad : List.of("group=../shop", "group=@", "group=" + "x".repeat(65), "group=shop,runs=3")) {
+      assertThatThrownBy(() -> Options.parseAgentArgument(bad)).as(bad).hasMessageStartingWith("--group");
+    }
   }
 
   @Test
