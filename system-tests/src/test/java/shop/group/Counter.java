@@ -34,7 +34,7 @@ public final class Counter {
 
   private static void answer() throws IOException {
     try {
-      Thread.sleep(8);
+      Thread.sleep(40);
     } catch (InterruptedException e) {
       throw new IOException(e);
     }
