@@ -45,6 +45,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- Byte Buddy's classes name these, and javac warns without them. -->
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.10.5</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <!-- Maven would otherwise pick version 1, with which Spark logs nothing. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
