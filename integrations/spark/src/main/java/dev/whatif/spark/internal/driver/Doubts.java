@@ -10,6 +10,8 @@ import java.util.Locale;
 /** Measures how far the surveyed rounds are from what a replay assumes, since no interval shows that. */
 final class Doubts {
   private static final double NOTABLE_GUESS = 0.02;
+  /** Tasks that take turns at a lock wait little, although the lock alone sets their pace. */
+  private static final double NOTABLE_BLOCKING = 0.05;
   private static final double NOTABLE = 0.15;
 
   private double roundNanos;
@@ -42,8 +44,9 @@ final class Doubts {
     List<String> notes = new ArrayList<>();
     add(notes, guessedNanos / taskNanos, NOTABLE_GUESS,
         "No executor reported on %.0f%% of the tasks' time, as when one is lost. It is taken to be like the rest of its stage.");
-    add(notes, blockedNanos / taskNanos, NOTABLE, "Tasks spent %.0f%% of their time waiting for locks, other threads, the"
-        + " collector or I/O out of scope. The points 'tasks' and 'records' assume that no speedup changes these waits.");
+    add(notes, blockedNanos / taskNanos, NOTABLE_BLOCKING, "Tasks spent %.0f%% of their time waiting for locks, other threads,"
+        + " the collector or I/O out of scope. The points 'tasks' and 'records' assume that no speedup changes these waits,"
+        + " and are wrong if tasks queue for a lock.");
     add(notes, misfitNanos / roundNanos, NOTABLE, "A replay of the scheduler misses the jobs' real length by %.0f%%, as when"
         + " tasks wait for locality or resources, so gains may be off by more than their intervals.");
     add(notes, idleShare, NOTABLE, "No job ran for %.0f%% of the time. Code on the driver is not profiled.");
