@@ -12,15 +12,17 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One run of a program that knows nothing of whatif. Its meters are a composite's, with two registries. */
+/** Profiles a program that knows nothing of whatif. Its meters are a composite's, with two registries. */
 class MicrometerIT {
   private static final String EACH_ORDER = "com.acme.Shop#serve";
+  private static final int ENOUGH_EXPERIMENTS = 10;
 
   private static SampleProject shop;
   private static Result result;
@@ -29,7 +31,7 @@ class MicrometerIT {
   static void profile(@TempDir Path temporary) throws Exception {
     shop = new SampleProject(Path.of("src/it/shop"), temporary);
     shop.maven("compile").outputOfSuccess();
-    List<String> options = new ArrayList<>(List.of("--duration", "7s", "--seed", "1", "--speedups", "0,50", "--exclude",
+    List<String> options = new ArrayList<>(List.of("--seed", "1", "--speedups", "0,50", "--exclude",
         "com.acme.Work", "--target", "Shop#browse", "--target", "Shop#price", "--progress", EACH_ORDER));
     for (String meter : List.of("orders", "orders(channel=web)", "orders(region=north,channel=web)", "items", "pricing.instants",
         "pricing.stopwatch", "ordres", "orders(channel=fax)")) {
@@ -39,8 +41,11 @@ class MicrometerIT {
         "items")) {
       options.add("--latency=micrometer:" + meter);
     }
-    run(options).outputOfSuccess();
-    result = Profile.read(List.of(shop.file("whatif.jsonl"))).result();
+    // A busy machine needs longer, and runs add up.
+    for (int seconds = 7; seconds < 60 && (result == null || result.experiments() < ENOUGH_EXPERIMENTS); seconds *= 2) {
+      run(Stream.concat(options.stream(), Stream.of("--duration=" + seconds)).toList()).outputOfSuccess();
+      result = Profile.read(List.of(shop.file("whatif.jsonl"))).result();
+    }
   }
 
   private static SampleProject.Outcome run(List<String> options) throws Exception {
