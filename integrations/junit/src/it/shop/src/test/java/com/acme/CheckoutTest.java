@@ -19,7 +19,7 @@ class CheckoutTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
-  @Whatif(duration = "6s", options = "mode=method")
+  @Whatif(duration = "12s", options = "mode=method")
   void ranks(int orders) {
     for (int i = 0; i < orders; i++) {
       shop.checkOut();
