@@ -24,6 +24,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <skipped.tags>thorough</skipped.tags>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <!-- Each hyphen becomes a dot. -->
     <module.name>dev.${project.artifactId}</module.name>
     <unpublished>false</unpublished>

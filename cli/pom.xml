@@ -63,6 +63,8 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/whatif.jar</outputFile>
+              <!-- The jar that is published is the plain one, which needs its dependencies. -->
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

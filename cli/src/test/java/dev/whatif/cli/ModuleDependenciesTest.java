@@ -16,7 +16,7 @@ import org.w3c.dom.NodeList;
 
 /** Data goes one way: a module may depend only on those listed for it here. */
 class ModuleDependenciesTest {
-  private static final String DEPENDENCIES = "/project/dependencies/dependency[not(scope='test')]";
+  private static final String DEPENDENCIES = "/project/dependencies/dependency[not(scope='test' or artifactId='whatif-samples')]";
   private static final Map<String, List<String>> ALLOWED = Map.ofEntries(
       entry("progress-points", List.of()),
       entry("virtual-speedup", List.of()),
@@ -28,6 +28,14 @@ class ModuleDependenciesTest {
       entry("agent", List.of("runtime")),
       entry("examples", List.of("progress-points")),
       entry("system-tests", List.of()),
+      entry("integrations", List.of()),
+      entry("integrations/samples", List.of()),
+      entry("integrations/embedded", List.of("report", "agent")),
+      entry("integrations/jmh", List.of("embedded")),
+      entry("integrations/junit", List.of("embedded", "progress-points")),
+      entry("integrations/maven", List.of("report", "cli", "agent")),
+      entry("integrations/micrometer", List.of()),
+      entry("integrations/spark", List.of("agent", "runtime")),
       entry("distribution", List.of("cli", "examples")),
       entry("benchmarks", List.of("progress-points", "analysis", "profile")),
       entry("cli", List.of("report", "analysis", "profile", "live", "agent")));
@@ -35,7 +43,8 @@ class ModuleDependenciesTest {
   @Test
   void modulesDependOnlyOnThoseAllowed() throws Exception {
     List<String> modules = query(".", "//modules/module");
-    assertThat(modules).containsAll(ALLOWED.keySet());
+    query("integrations", "//modules/module").forEach(module -> modules.add("integrations/" + module));
+    assertThat(modules).containsExactlyInAnyOrderElementsOf(ALLOWED.keySet());
     for (String module : ALLOWED.keySet()) {
       assertThat(query(module, DEPENDENCIES + "[groupId='dev.whatif']/artifactId")).as(module)
           .isSubsetOf(ALLOWED.get(module).stream().map(name -> "whatif-" + name).toList());
