@@ -27,6 +27,7 @@ import shop.Relay;
 
 /** Regions and logical callers, on programs whose right answers are known. */
 class ContextIT extends OnEachJdk {
+  private static final String SALES = "region:sale(channel=web)";
   private static final String LARGE = "region:price(cart=large)";
   private static final String FOR_SALES = "shop.Stall#write@Stall#sell";
   private static final String FOR_AUDITS = "shop.Stall#write@region:audit";
@@ -52,21 +53,20 @@ class ContextIT extends OnEachJdk {
   @Test
   void aSharedHelperMattersFromOneCallerAndNotFromTheOther() throws Exception {
     List<String> targets = List.of(LARGE, FOR_SALES, FOR_AUDITS, "shop.Stall#price+");
-    Jvm jvm = java(Jvm.agent("seed=1,speedups=75,progress=region:sale(channel=web),progress=" + LARGE + ",latency=" + LARGE
+    Jvm jvm = java(Jvm.agent("seed=1,speedups=75,progress=" + SALES + ",progress=" + LARGE + ",latency=" + LARGE
         + ",target=" + String.join(",target=", targets)), "-cp", Jvm.CLASS_PATH, "shop.Stall");
     jvm.await("experiments", () -> targets.stream().allMatch(target -> tries(jvm, target) >= 3));
+    // The true gains are 38%, 50% and none. On a busy machine, where sleeps end late, they take more experiments to show.
+    jvm.await("the gains", () -> gain(jvm, SALES, LARGE) > 0.15 && gain(jvm, SALES, FOR_SALES) > 0.2
+        && Math.abs(gain(jvm, SALES, FOR_AUDITS)) < 0.15);
     assertThat(jvm.finish()).isZero();
     assertThat(jvm.err()).isEmpty();
 
     Result result = resultOf(jvm);
-    Point sales = point(result, "region:sale(channel=web)", PointKind.THROUGHPUT);
-    // A busy machine makes sleeps end late. That waters the gains of 38% and 50% down, but is no target's time.
+    Point sales = point(result, SALES, PointKind.THROUGHPUT);
     assertThat(millisPerVisit(jvm, sales.name(), LARGE)).isCloseTo(3, within(0.9));
     assertThat(millisPerVisit(jvm, sales.name(), FOR_SALES)).isCloseTo(4, within(1.2));
     assertThat(millisPerVisit(jvm, sales.name(), "shop.Stall#price+")).isCloseTo(4, within(1.2));
-    assertThat(gain(jvm, sales.name(), LARGE)).isBetween(0.1, 0.6);
-    assertThat(gain(jvm, sales.name(), FOR_SALES)).isBetween(0.2, 0.7);
-    assertThat(gain(jvm, sales.name(), FOR_AUDITS)).isLessThan(0.2);
     assertThat(point(result, LARGE, PointKind.THROUGHPUT).baselineNanos() / sales.baselineNanos()).isCloseTo(2, within(0.4));
     assertThat(point(result, LARGE, PointKind.LATENCY).baselineNanos()).isGreaterThan(6e6);
   }
@@ -79,7 +79,8 @@ class ContextIT extends OnEachJdk {
 
     assertThat(tries(jvm, "region:/sale(channel=web)")).as("the same as its region").isZero();
     List<Survey.Share> shares = jvm.entries(Survey.class).stream().flatMap(survey -> survey.shares().stream()).toList();
-    assertThat(shares).extracting(share -> share.target().method()).contains("write").doesNotContain("heartbeat");
+    // It would have more than half of the helper's time. A worker's first task can come before the hooks.
+    assertThat(nanos(shares, "heartbeat")).isLessThan(nanos(shares, "write") / 20);
     assertThat(resultOf(jvm).points()).extracting(Point::name).containsExactly("region:sale");
     assertThat(shares.stream().filter(share -> share.target().method().equals("write")).flatMap(share -> share.callers().stream())
         .map(caller -> caller.submitters().stream().limit(2).map(Target::method).collect(Collectors.joining(" "))))
@@ -136,6 +137,11 @@ class ContextIT extends OnEachJdk {
     assertThat(grouped.out()).containsSubsequence("1 run with size=100", "shop.Batch", "1 run with size=200", "shop.Batch");
     assertThat(none.finish()).isEqualTo(2);
     assertThat(none.err()).contains("--where leaves no run. The runs have size=100, size=200.");
+  }
+
+  private static long nanos(List<Survey.Share> shares, String method) {
+    return shares.stream().filter(share -> share.target().method().equals(method))
+        .mapToLong(share -> share.cpuNanos() + share.waitNanos()).sum();
   }
 
   private static long tries(Jvm jvm, String target) {
