@@ -8,6 +8,11 @@
   </parent>
   <artifactId>whatif-agent</artifactId>
   <description>The -javaagent jar: a premain that starts the runtime in a private class loader.</description>
+  <properties>
+    <!-- An older JVM that inherits the agent would otherwise fail to start. -->
+    <maven.compiler.release>9</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.whatif</groupId>
@@ -44,6 +49,25 @@
                   <replacement>.classdata</replacement>
                 </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
               </fileMappers>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Shading keeps only Jackson's NOTICE, and ASM's own jars lack the licence that must go with them. -->
+            <id>licences</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>net.bytebuddy</groupId>
+                  <artifactId>byte-buddy</artifactId>
+                  <version>1.18.3</version>
+                </artifactItem>
+              </artifactItems>
+              <includes>META-INF/NOTICE,META-INF/licenses/ASM</includes>
+              <outputDirectory>${project.build.outputDirectory}/whatif-private/META-INF/byte-buddy</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The entry points of {@code whatif-agent.jar}. Those that the JVM calls never throw, since it would abort. */
 public final class Agent {
+  private static final int OLDEST_JDK = 17;
+
   private static boolean started;
   /** In the JVM's one private loader: the hook classes and a native library can be loaded only once. */
   private static @Nullable Class<?> runtime;
@@ -19,6 +21,9 @@ public final class Agent {
 
   /** Starts the runtime before the program, for {@code -javaagent}. */
   public static synchronized void premain(@Nullable String argument, Instrumentation instrumentation) {
+    if (isJvmTooOld()) {
+      return;
+    }
     if (Inheritance.isIn(argument)) {
       argument = Inheritance.options(argument);
       if (argument == null) {
@@ -35,7 +40,19 @@ public final class Agent {
 
   /** Starts the runtime in a program that is already running. */
   public static synchronized void agentmain(@Nullable String argument, Instrumentation instrumentation) {
-    call("attach", argument, instrumentation);
+    if (!isJvmTooOld()) {
+      call("attach", argument, instrumentation);
+    }
+  }
+
+  /** This module is compiled for Java 9, the first that can inherit the agent, so that an older JVM gets this far. */
+  private static boolean isJvmTooOld() {
+    int version = Runtime.version().version().get(0);
+    if (version < OLDEST_JDK) {
+      System.err.println("whatif: this JVM is Java " + version + " and runs unprofiled; whatif needs " + OLDEST_JDK
+          + " or later");
+    }
+    return version < OLDEST_JDK;
   }
 
   /**

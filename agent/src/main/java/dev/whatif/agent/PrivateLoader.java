@@ -42,8 +42,8 @@ final class PrivateLoader extends ClassLoader {
         return loaded;
       }
       try (InputStream in = jar.getInputStream(entry)) {
-        byte[] bytes = in.readNBytes((int) entry.getSize());
-        return defineClass(name, bytes, 0, bytes.length, domain);
+        byte[] bytes = new byte[(int) entry.getSize()];
+        return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length), domain);
       } catch (IOException e) {
         throw new ClassNotFoundException(name, e);
       }

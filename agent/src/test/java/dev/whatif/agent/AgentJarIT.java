@@ -70,6 +70,14 @@ class AgentJarIT {
   }
 
   @Test
+  void java9CanLoadTheEntryPoints() throws IOException {
+    try (ZipFile jar = new ZipFile(JAR.toFile())) {
+      assertThat(jar.stream().filter(entry -> entry.getName().endsWith(".class"))).isNotEmpty().allSatisfy(entry ->
+          assertThat(jar.getInputStream(entry).readAllBytes()[7]).as("the version of %s", entry).isEqualTo((byte) 53));
+    }
+  }
+
+  @Test
   void startsTheRuntimeOutOfTheProgramsSight() throws Exception {
     assertThat(java(agent + "=a=1,b", "-cp", classes, "shop.Main"))
         .containsExactly("runtime a=1,b true true true", PROGRAM_OUTPUT);
