@@ -25,8 +25,8 @@ class ProgressTest {
   }
 
   @Test
-  void annotationsLeaveNoTraceAtRunTime() throws NoSuchMethodException {
-    assertThat(ProgressTest.class.getDeclaredMethod("annotated").getAnnotations()).isEmpty();
+  void annotationsStayForAnAgentThatAttachesLater() throws NoSuchMethodException {
+    assertThat(ProgressTest.class.getDeclaredMethod("annotated").getAnnotations()).hasSize(2);
   }
 
   @ThroughputPoint

@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.survey;
 
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -15,9 +16,29 @@ final class Boxing {
   private static final int MAX_REMEMBERED = 10_000;
   private static final Pattern BOXES = Pattern.compile("\\([BCDFIJSZ]\\)Ljava/lang/\\w+;");
 
+  private record Place(long thread, Frame top) {
+    static Place of(Sample sample) {
+      return new Place(sample.thread(), sample.stack().get(0));
+    }
+  }
+
   private final Map<String, BitSet> lines = new HashMap<>();
 
-  boolean isAt(Frame top) {
+  /** The samples without those of such lines. Small ones stay, since the timer would not make up for them. */
+  List<Sample> leaveOut(List<Sample> samples, Tally tally) {
+    Map<Long, Long> byThread = new HashMap<>();
+    Map<Place, Long> byPlace = new HashMap<>();
+    for (Sample sample : samples) {
+      byThread.merge(sample.thread(), sample.nanos(), Long::sum);
+      byPlace.merge(Place.of(sample), sample.nanos(), Long::sum);
+    }
+    double least = tally.showsCharges() ? 0 : Shortfall.NOTABLE_IN_THREAD;
+    byPlace.entrySet().removeIf(each -> each.getValue() <= least * byThread.getOrDefault(each.getKey().thread(), 0L)
+        || !(tally.showsCharges() || tally.isInScope(each.getKey().top().className())) || !isAt(each.getKey().top()));
+    return samples.stream().filter(sample -> !byPlace.containsKey(Place.of(sample))).toList();
+  }
+
+  private boolean isAt(Frame top) {
     if (lines.size() == MAX_REMEMBERED) {
       lines.clear();
     }

@@ -72,10 +72,7 @@ final class PerfSampler implements Sampler {
     }
     Map<Long, Long> cpuByThread = backfill.cpuByThread();
     List<Sample> timed = backfill.stop();
-    List<Sample> samples = finish(into);
-    if (into.showsCharges()) {
-      samples = samples.stream().filter(sample -> !boxing.isAt(sample.stack().get(0))).toList();
-    }
+    List<Sample> samples = boxing.leaveOut(finish(into), into);
     for (Sample sample : samples) {
       into.takenOf(sample.thread(), sample.to());
       into.addCpu(sample.stack(), sample.nanos(), into.contextOf(sample));

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
  */
 final class Shortfall {
   /** Taking the samples costs each thread a few per cent, which no sample shows. */
-  private static final double NOTABLE_IN_THREAD = 0.08;
+  static final double NOTABLE_IN_THREAD = 0.08;
   /** The timer has few samples, and takes a thread that waits for a core in native code for one that is blocked. */
   private static final double MOST_UNDERCOUNT = 2;
   private static final Frame ELSEWHERE = new Frame("", "", 0);
