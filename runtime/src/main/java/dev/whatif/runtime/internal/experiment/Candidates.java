@@ -38,6 +38,7 @@ final class Candidates {
 
   void add(Survey survey) {
     shares.add(survey);
+    bench.weaver().forgetUnloadedClasses();
   }
 
   /** Whether the surveys have found something important that the probes lack. */

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Which probes the classes should have, and which they do have. Thread-safe. */
 final class ProbeTable {
@@ -43,6 +44,7 @@ final class ProbeTable {
   // One for the JVM, since a running frame keeps the probes of an earlier session.
   private static final Map<String, Integer> IDS = new HashMap<>();
 
+  private static final AtomicInteger LAST_ID = new AtomicInteger();
   private final Map<String, List<Probe>> woven = new HashMap<>();
   private volatile Map<String, Plan> plans = Map.of();
 
@@ -63,7 +65,9 @@ final class ProbeTable {
         Boolean.toString(target.inclusive()), target.within());
     int id;
     synchronized (IDS) {
-      IDS.putIfAbsent(key, IDS.size() + 1);
+      if (!IDS.containsKey(key)) {
+        IDS.put(key, LAST_ID.incrementAndGet());
+      }
       id = Objects.requireNonNull(IDS.get(key));
     }
     if (!target.isPlain() && gates.of(id) == null) {
@@ -117,6 +121,14 @@ final class ProbeTable {
       woven.remove(className);
     } else {
       woven.put(className, probes);
+    }
+  }
+
+  /** Forgets classes that have been unloaded, given by their binary names. */
+  synchronized void forget(Set<String> classNames) {
+    woven.keySet().removeAll(classNames);
+    synchronized (IDS) {
+      IDS.keySet().removeIf(key -> classNames.contains(key.substring(0, key.indexOf(';'))));
     }
   }
 

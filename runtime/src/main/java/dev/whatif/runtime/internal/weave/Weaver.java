@@ -24,11 +24,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
 /** Puts wait hooks, progress points and probes into the program's classes and the JDK's. Thread-safe. */
 public final class Weaver implements ClassFileTransformer {
+  static final int SWEEP_EVERY = 2_000;
   private static final ClassLoader OWN_LOADER = Weaver.class.getClassLoader();
   private static final ClassLoader PLATFORM_LOADER = ClassLoader.getPlatformClassLoader();
   /** The internal names of the classes that this weaver or an earlier one has changed. */
@@ -44,6 +46,8 @@ public final class Weaver implements ClassFileTransformer {
   /** Classes whose hooks were put off, by internal name. */
   private final Set<String> postponed = ConcurrentHashMap.newKeySet();
   private volatile boolean postponing;
+  private Set<String> missingBefore = new HashSet<>();
+  private int nextSweepAt = SWEEP_EVERY;
   private final List<Request> guesses = new CopyOnWriteArrayList<>();
 
   /**
@@ -106,6 +110,24 @@ public final class Weaver implements ClassFileTransformer {
   private boolean missedItsHooks(Class<?> type, String name) {
     return (isJdk(type.getClassLoader()) ? seenInJdk.add(name) : early.remove(type))
         && isAllowed(name) && (CHANGED.contains(name) || mayChange(type, name));
+  }
+
+  /** Keeps memory flat in a program that generates classes without end. It mostly returns at once. */
+  public void forgetUnloadedClasses() {
+    if (CHANGED.size() < nextSweepAt) {
+      return;
+    }
+    Set<String> missing = new HashSet<>(CHANGED);
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      missing.remove(type.getName().replace('.', '/'));
+    }
+    // A class that is missing only once may have been on its way in.
+    missingBefore.retainAll(missing);
+    CHANGED.removeAll(missingBefore);
+    context.probes().forget(missingBefore.stream().map(name -> name.replace('/', '.')).collect(Collectors.toSet()));
+    missing.removeAll(missingBefore);
+    missingBefore = missing;
+    nextSweepAt = CHANGED.size() + SWEEP_EVERY;
   }
 
   /** Takes all hooks and probes out of the loaded classes. Call it when this is no longer a transformer. */

@@ -1,20 +1,18 @@
 package dev.whatif.runtime.internal.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static sample.Boxes.boxingLine;
 
 import dev.whatif.profile.Mode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import sample.Boxes;
 
 class BoxingTest {
   private final Tally tally = new Tally(name -> true, Mode.LINE);
 
-  private static Integer boxingLine() {
-    return new Throwable().getStackTrace()[0].getLineNumber();
-  }
-
   private static Sample sample(int line, long nanos) {
-    return new Sample(1, List.of(new Frame(BoxingTest.class.getName(), "boxingLine", line)), nanos);
+    return new Sample(1, List.of(new Frame(Boxes.class.getName(), "boxingLine", line)), nanos);
   }
 
   @Test

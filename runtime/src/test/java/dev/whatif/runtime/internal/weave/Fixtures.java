@@ -241,7 +241,7 @@ public final class Fixtures {
     running = true;
     while (running) {
       Trace.step("turn");
-      WhatifHooks.armed = 1;
+      WhatifHooks.armed = Trace.probeToArm;
       running = more;
       more = false;
     }

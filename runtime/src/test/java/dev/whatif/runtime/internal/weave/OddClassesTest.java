@@ -65,7 +65,7 @@ class OddClassesTest {
       step(method, "b");
       method.visitVarInsn(Opcodes.RET, 0);
     }));
-    assertThat(program.run("Odd", "odd", 1))
+    assertThat(program.runArmed("Odd", "odd"))
         .containsExactly("beginCall", "enter", "[a]", "exit", "enter", "[b]", "exit", "enter", "[c]", "exit", "endCall:1");
   }
 
@@ -83,7 +83,7 @@ class OddClassesTest {
     WovenProgram program = new WovenProgram("progress=Odd#odd");
     program.weaver.probe(Map.of(new Target("Odd", "odd", 0), Set.of()));
     program.define("Odd", classOfLength(7_995));
-    assertThat(program.run("Odd", "odd", 1)).containsExactly("long", "visit:1");
+    assertThat(program.run("Odd", "odd", program.weaver.idOf(new Target("Odd", "odd", 0)))).containsExactly("long", "visit:1");
     assertThat(program.weaver.probes()).isEmpty();
     assertThat(program.weaver.problems()).singleElement().asString().contains("Odd#odd got no probes", "JIT");
   }

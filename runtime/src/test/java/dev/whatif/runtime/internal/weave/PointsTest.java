@@ -63,7 +63,7 @@ class PointsTest {
   void pointsLieOutsideProbes() {
     String spec = line("calls back");
     WovenProgram program = new WovenProgram("latency=@#callsBack,progress=" + spec + ",target=" + spec);
-    assertThat(program.run(WovenProgram.FIXTURES, "callsBack", 1))
+    assertThat(program.runArmed(WovenProgram.FIXTURES, "callsBack"))
         .containsExactly("beginCall", "enter", "[before]", "[callee]", "[after]", "exit", "visit:1", "endCall:2");
   }
 

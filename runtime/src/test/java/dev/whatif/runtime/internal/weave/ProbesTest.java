@@ -69,9 +69,9 @@ class ProbesTest {
   @Test
   void aNamedLineInALambdaIsProbedAtLoadInEitherMode() {
     WovenProgram program = new WovenProgram("mode=method,target=Fixtures.java:" + WovenProgram.line("in lambda"), name -> false);
-    assertThat(program.run(FIXTURES, "lambda", 1)).containsExactly("before", "a", "enter", "[b]", "exit", "after");
+    assertThat(program.runArmed(FIXTURES, "lambda")).containsExactly("before", "a", "enter", "[b]", "exit", "after");
     Probe probe = program.weaver.probes().get(0);
-    assertThat(program.weaver.probes()).containsExactly(new Probe(1, probe.target(), "Fixtures.java", true, true));
+    assertThat(program.weaver.probes()).containsExactly(new Probe(probe.id(), probe.target(), "Fixtures.java", true, true));
     assertThat(probe.target().method()).startsWith("lambda$lambda$");
     assertThat(program.weaver.isNamed(probe.target())).isTrue();
     assertThat(program.weaver.isNamed(line("lines", "mixed"))).isFalse();
@@ -79,27 +79,30 @@ class ProbesTest {
 
   @Test
   void aNamedMethodMayBeOneOverload() {
-    assertThat(new WovenProgram("target=@#add(String)").run(FIXTURES, "overloads", 1))
+    assertThat(new WovenProgram("target=@#add(String)").runArmed(FIXTURES, "overloads"))
         .containsExactly("int", "int", "enter", "[text]", "exit");
   }
 
   @Test
   void longLivedLoopsAreProbedAtLoad() {
     WovenProgram lines = new WovenProgram("");
-    assertThat(lines.run(FIXTURES, "serve", lines.weaver.idOf(line("serve", "serve")))).contains("[work]", "callee");
+    int id = lines.weaver.idOf(line("serve", "serve"));
+    assertThat(lines.run(FIXTURES, "serve", id)).contains("[work]", "callee");
     lines.weaver.probe(Map.of());
     assertThat(lines.weaver.probes()).filteredOn(probe -> probe.target().method().equals("serve"))
-        .containsExactly(new Probe(1, line("serve", "serve"), "Fixtures.java", false, true));
+        .containsExactly(new Probe(id, line("serve", "serve"), "Fixtures.java", false, true));
 
     WovenProgram methods = new WovenProgram("mode=method");
     methods.run("serve");
     assertThat(methods.weaver.probes()).extracting(Probe::target)
-        .containsExactly(new Target(FIXTURES, "serve", 0), new Target(FIXTURES, "armsWhileLooping", 0));
+        .containsExactlyInAnyOrder(new Target(FIXTURES, "serve", 0), new Target(FIXTURES, "armsWhileLooping", 0));
   }
 
   @Test
   void aProbeThatIsArmedDuringALongLivedLoopIsEnteredOnTheNextTurn() {
-    assertThat(new WovenProgram("target=@#armsWhileLooping").run("armsWhileLooping")).containsSubsequence("turn", "[turn]");
+    WovenProgram program = new WovenProgram("target=@#armsWhileLooping");
+    Trace.probeToArm = program.firstProbe(FIXTURES);
+    assertThat(program.run("armsWhileLooping")).containsSubsequence("turn", "[turn]");
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.concurrent.Callable;
 /** A listener that writes down the hooks that one thread calls. Fixtures also call it, as their code out of scope. */
 public final class Trace {
   static final Set<String> PROBE_HOOKS = Set.of("enter", "exit", "suspend", "resume");
+  public static int probeToArm;
   private static final List<String> EVENTS = new ArrayList<>();
   private static final Deque<Boolean> SUSPENDED = new ArrayDeque<>();
   private static volatile Thread watched;

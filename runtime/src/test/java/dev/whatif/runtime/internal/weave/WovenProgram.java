@@ -101,6 +101,20 @@ final class WovenProgram extends ClassLoader {
     return run(FIXTURES, method, 0);
   }
 
+  /** The id of the class's first probe. Ids last for the JVM, so it depends on the tests before. */
+  int firstProbe(String className) {
+    try {
+      loadClass(className);
+    } catch (ClassNotFoundException e) {
+      throw new IllegalArgumentException(e);
+    }
+    return weaver.probes().get(0).id();
+  }
+
+  List<String> runArmed(String className, String method) {
+    return run(className, method, firstProbe(className));
+  }
+
   List<String> run(String className, String method, int armed) {
     return Trace.of(armed, () -> loadClass(className).getMethod(method).invoke(null));
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class PostponedHooksTest {
+class ClassLoadingTest {
   static class Counter {
     private int count;
 
@@ -51,7 +51,22 @@ class PostponedHooksTest {
   }
 
   @Test
-  void norCanTheScopeOrAProgressPoint() {
+  void classesThatAreGoneAreForgottenButLoadedOnesAreNot() {
+    WovenProgram program = new WovenProgram("", name -> name.contains("Poller"));
+    String name = Poller.class.getName();
+    byte[] poller = WovenProgram.classFile(name);
+    program.define(name, poller);
+    int probes = program.weaver.probes().size();
+    for (int i = 0; i < 4 * Weaver.SWEEP_EVERY; i++) {
+      program.weave("generated.Poller" + i, poller);
+      program.weaver.forgetUnloadedClasses();
+    }
+    assertThat(program.weaver.probes()).hasSizeLessThan(probes * (2 * Weaver.SWEEP_EVERY + 1))
+        .anyMatch(probe -> probe.target().className().equals(name));
+  }
+
+  @Test
+  void theScopeAndProgressPointsCannotBePostponed() {
     assertThat(isWovenAtOnce(new WovenProgram("", name -> true), Counter.class)).isTrue();
     String point = "progress=" + Counter.class.getName() + "#addUpTo";
     assertThat(isWovenAtOnce(new WovenProgram(point, name -> false), Counter.class)).isTrue();
