@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Several JVMs that are profiled as one program. */
-class GroupIT extends OnEachJdk {
+class GroupIT extends WithCommands {
   private static final String BRANCH = "shop.group.Branch";
   private static final String SERVE = "progress=Branch#serve,target=Branch#serve";
   private static final String QUICK = "backend=timer,speedups=75,seed=1,";
@@ -93,10 +93,6 @@ class GroupIT extends OnEachJdk {
     branch.await("the signal", () -> branch.out().lines().count() > before);
   }
 
-  private static void signal(Jvm jvm, String name) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + jvm.process.pid()).start().waitFor()).isZero();
-  }
-
   /** The truth is 0.7. A client that took the server for the outside world would wait longer by the delay, and see none. */
   @ParameterizedTest
   @ValueSource(strings = {"http", "unix"})
@@ -139,6 +135,7 @@ class GroupIT extends OnEachJdk {
     Jvm other = member("other", SERVE, BRANCH);
     awaitMore(1, "victim", other);
     order(victim, how);
+    victim.await("its stop", () -> Files.readString(Path.of("/proc/" + victim.process.pid() + "/stat")).contains(") T "));
     long stopped = System.nanoTime();
     List<Experiment> before = of("victim", other);
     awaitMore(4, "other", other);
@@ -202,6 +199,23 @@ class GroupIT extends OnEachJdk {
     assertThat(of("first", first)).extracting(Experiment::windows).contains(alone.get(alone.size() - 1).windows());
     assertThat(report().runs()).extracting(RunStart::program).containsExactly("a group of JVMs", "a group of JVMs");
     assertThat(first.entries(Note.class)).as("but for a busy machine").allMatch(note -> note.text().contains("for the cores"));
+  }
+
+  @Test
+  void pausedJvmsOfOneCommandFormTheirGroupOnlyOnceTheyAreResumed() throws Exception {
+    String meet = "paused,group=@" + Files.createDirectory(folder.resolve("meet")) + "," + SERVE;
+    List<Jvm> both = List.of(jvm("first", meet, BRANCH), jvm("second", meet, BRANCH));
+    Jvm any = both.get(0).await("both starts", () -> both.get(0).entries(RunStart.class).size() >= 2);
+    for (Jvm jvm : both) {
+      jvm.await("the end of its start", () -> !output("control", jvm, "get state").contains("starting"));
+      assertThat(output("control", jvm, "get state")).contains("paused");
+    }
+    assertThat(any.entries(Experiment.class)).isEmpty();
+    for (Jvm jvm : both) {
+      output("control", jvm, "set paused=false");
+    }
+    awaitMore(1, "first", any);
+    awaitMore(1, "second", any);
   }
 
   @Test

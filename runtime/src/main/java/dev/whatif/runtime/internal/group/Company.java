@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides whether and when a JVM joins a group. It joins a named one at once. Of the JVMs of one command, the first runs alone,
  * holding a lock and looking for the group's file now and then. One that finds the lock held creates that file.
- * No other class of this package is loaded until then.
+ * No other class of this package is loaded until then. A member cannot rest, so a paused JVM waits until it is resumed.
  */
 public final class Company implements Closeable {
   private static final long LOOK_NANOS = 100 * Ticker.MILLISECOND;
@@ -31,6 +31,7 @@ public final class Company implements Closeable {
   private final File meeting;
   private @Nullable RandomAccessFile first;
   private @Nullable Member member;
+  private boolean crowded;
   private long nextLookAt;
 
   /** Follow it with {@link #begin}. The bench is that of a JVM on its own. */
@@ -50,8 +51,8 @@ public final class Company implements Closeable {
     } else if (new File(options.meet()).isDirectory()) {
       // The folder is gone if this JVM has outlived the command.
       first = new RandomAccessFile(new File(options.meet(), "first.lock"), "rw");
-      boolean crowded = first.getChannel().tryLock() == null;
-      if (crowded || meeting.exists()) {
+      crowded = first.getChannel().tryLock() == null;
+      if (!options.paused() && isCalled()) {
         join(meeting.toPath(), false, crowded);
       }
     }
@@ -67,13 +68,17 @@ public final class Company implements Closeable {
       return false;
     }
     nextLookAt = now + LOOK_NANOS;
-    return meeting.exists();
+    return isCalled();
+  }
+
+  private boolean isCalled() {
+    return crowded || meeting.exists();
   }
 
   /** A member's study, or null while this JVM is alone. */
   public @Nullable Study study(Bench next) {
-    if (member == null && meeting.exists()) {
-      join(meeting.toPath(), true, false);
+    if (member == null && !next.options().paused() && isCalled()) {
+      join(meeting.toPath(), true, crowded);
     }
     return member == null ? null : member.study(next);
   }
