@@ -18,6 +18,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -37,12 +38,14 @@ final class GroupFile implements Closeable {
   private static final int ZEROS = 1 << 16;
 
   private final Path path;
+  private final Object identity;
   private final FileChannel channel;
   private final FileLock door;
   private @Nullable FileLock seat;
 
-  private GroupFile(Path path, FileChannel channel, FileLock door) {
+  private GroupFile(Path path, Object identity, FileChannel channel, FileLock door) {
     this.path = path;
+    this.identity = identity;
     this.channel = channel;
     this.door = door;
   }
@@ -56,10 +59,11 @@ final class GroupFile implements Closeable {
 
   /** Opens or creates the file, and keeps others from joining or leaving until {@link #admitOthers}. */
   static GroupFile open(Path path) throws IOException {
+    UserPrincipal user = user();
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(DOOR_SECONDS);
     do {
       try {
-        GroupFile file = tryOpen(path);
+        GroupFile file = tryOpen(path, user);
         if (file != null) {
           return file;
         }
@@ -73,19 +77,28 @@ final class GroupFile implements Closeable {
     throw new IOException("another JVM has hung for " + DOOR_SECONDS + " s while it was joining");
   }
 
-  private static @Nullable GroupFile tryOpen(Path path) throws IOException {
+  /** A container's user may have no name, but owns what it creates. */
+  private static UserPrincipal user() throws IOException {
+    try (PrivateFolder own = new PrivateFolder("owner")) {
+      return Files.getOwner(own.file().getParent());
+    } catch (IOException e) {
+      throw new IOException("cannot create the temporary folder " + e.getMessage(), e);
+    }
+  }
+
+  private static @Nullable GroupFile tryOpen(Path path, UserPrincipal user) throws IOException {
     try {
       Files.createFile(path, PosixFilePermissions.asFileAttribute(PRIVATE));
     } catch (FileAlreadyExistsException usual) {
       // Checked next.
     }
-    Object identity = checkedIdentity(path);
+    Object identity = checkedIdentity(path, user);
     FileChannel channel = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, NOFOLLOW_LINKS);
     GroupFile file = null;
     try {
       FileLock door = tryLock(channel, DOOR, 1);
       // The last member may have deleted the file meanwhile.
-      file = door != null && identity.equals(checkedIdentity(path)) ? new GroupFile(path, channel, door) : null;
+      file = door != null && identity.equals(checkedIdentity(path, user)) ? new GroupFile(path, identity, channel, door) : null;
       return file;
     } finally {
       if (file == null) {
@@ -94,13 +107,12 @@ final class GroupFile implements Closeable {
     }
   }
 
-  private static Object checkedIdentity(Path path) throws IOException {
+  private static Object checkedIdentity(Path path, UserPrincipal user) throws IOException {
     PosixFileAttributes file = Files.readAttributes(path, PosixFileAttributes.class, NOFOLLOW_LINKS);
-    try (PrivateFolder own = new PrivateFolder("owner")) {
-      if (!file.isRegularFile() || !PRIVATE.containsAll(file.permissions())
-          || !file.owner().equals(Files.getOwner(own.file().getParent()))) {
-        throw new IOException(path + " is not a file that is private to this user. Remove it, or choose another name");
-      }
+    // A hard link would have another of the user's files filled with zeros.
+    if (!file.isRegularFile() || !PRIVATE.containsAll(file.permissions()) || !file.owner().equals(user)
+        || (int) Files.getAttribute(path, "unix:nlink", NOFOLLOW_LINKS) > 1) {
+      throw new IOException(path + " is not a file that is private to this user. Remove it, or choose another name");
     }
     return Objects.requireNonNull(file.fileKey());
   }
@@ -157,8 +169,19 @@ final class GroupFile implements Closeable {
         seat.release();
       }
       if (atDoor && !isInUse()) {
-        Files.deleteIfExists(path);
+        delete();
       }
+    }
+  }
+
+  /** A cleaner may have removed the file, and then the name may be another group's. */
+  private void delete() throws IOException {
+    try {
+      if (identity.equals(Files.readAttributes(path, PosixFileAttributes.class, NOFOLLOW_LINKS).fileKey())) {
+        Files.delete(path);
+      }
+    } catch (NoSuchFileException removed) {
+      // Nothing is left to do.
     }
   }
 

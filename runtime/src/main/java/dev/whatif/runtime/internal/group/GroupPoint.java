@@ -27,9 +27,9 @@ final class GroupPoint extends Point {
     long request;
     @Nullable Edge opened;
 
-    Part(Seat seat, PointRow row) {
+    Part(Seat seat, long holder, PointRow row) {
       this.seat = seat;
-      this.holder = seat.holder.get();
+      this.holder = holder;
       this.row = row;
     }
   }
@@ -47,8 +47,8 @@ final class GroupPoint extends Point {
     this.leading = leading;
   }
 
-  void add(Seat seat, PointRow row) {
-    parts.add(new Part(seat, row));
+  void add(Seat seat, long holder, PointRow row) {
+    parts.add(new Part(seat, holder, row));
   }
 
   /** Never falls, also when a member goes. */

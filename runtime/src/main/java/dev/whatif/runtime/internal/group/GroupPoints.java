@@ -45,7 +45,7 @@ final class GroupPoints extends Points {
   private void add(Seat seat, PointRow row) {
     String key = row.kind() + row.name();
     if (points.size() < Limits.MAX_POINTS || points.containsKey(key)) {
-      points.computeIfAbsent(key, first -> create(row.name(), row.kind())).add(seat, row);
+      points.computeIfAbsent(key, first -> create(row.name(), row.kind())).add(seat, holders[seat.number], row);
     } else {
       refused = true;
     }

@@ -62,7 +62,7 @@ class GroupTest {
     assertThat(turns.wasSound()).isFalse();
 
     assertThat(turns.await(1, () -> 1)).isTrue();
-    other.beat.set(System.nanoTime());
+    other.beat.set(System.nanoTime() - 1);
     assertThat(turns.wasSound()).as("it hung just before the end").isFalse();
   }
 
@@ -191,11 +191,23 @@ class GroupTest {
   }
 
   @Test
+  void aGroupWhoseFileWasRemovedLeavesTheNextGroupsAlone(@TempDir Path folder) throws IOException {
+    Path path = folder.resolve("shop.group");
+    try (GroupFile file = GroupFile.open(path)) {
+      file.takeSeat();
+      Files.delete(path);
+      Files.writeString(path, "the next group's");
+    }
+    assertThat(path).exists();
+  }
+
+  @Test
   void aFileThatIsNotPrivateIsRefusedAndLeftAlone(@TempDir Path folder) throws IOException {
     Path open = Files.writeString(folder.resolve("open.group"), "text");
     Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rw-r--r--"));
     Path link = Files.createSymbolicLink(folder.resolve("link.group"), Files.createTempFile(folder, "own", ""));
-    for (Path path : List.of(open, link)) {
+    Path hard = Files.createLink(folder.resolve("hard.group"), Files.createTempFile(folder, "own", ""));
+    for (Path path : List.of(open, link, hard)) {
       assertThatThrownBy(() -> GroupFile.open(path)).hasMessageContaining("private to this user");
     }
     assertThat(open).hasContent("text");
