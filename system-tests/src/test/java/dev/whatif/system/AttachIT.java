@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whatif.analysis.Analysis;
 import dev.whatif.analysis.Opportunity;
+import dev.whatif.analysis.Point;
+import dev.whatif.analysis.Result;
+import dev.whatif.analysis.Verdict;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
@@ -22,9 +25,7 @@ class AttachIT extends WithCommands {
     assertThat(first.err()).contains("Detached");
     assertThat(first.out()).contains("sale: throughput").containsPattern("Out of reach.*shop.Kiosk#main")
         .doesNotContainPattern("Out of reach.*#(sell|fetch|sweep)").containsPattern("for the monitors in .*shop.Kiosk#main");
-    Analysis analysis = new Analysis();
-    first.entries().forEach(analysis::add);
-    Opportunity best = analysis.result().points().get(0).opportunities().get(0);
+    Opportunity best = resultOf(first).points().get(0).opportunities().get(0);
     assertThat(best.target().toString()).isIn("shop.Kiosk#fetch", "region:/sale");
 
     long before = experimentsOn(first, "fetch");
@@ -44,6 +45,18 @@ class AttachIT extends WithCommands {
     assertThat(kiosk.out()).isEqualTo("open\nhooks 0 of 1\nOwnLogManager, 0 servers, recorder false\n");
     assertThat(kiosk.err()).doesNotContain("whatif:", "Exception");
     assertThat(temporary()).isEmptyDirectory();
+  }
+
+  @Test
+  void givesNoVerdictWhenThreadsQueueForAMonitorThatItCannotSee() throws Exception {
+    Jvm booth = java("-cp", Jvm.CLASS_PATH, "shop.Booth");
+    booth.await("the booth to open", () -> booth.out().contains("open"));
+    Jvm attach = whatif("attach", booth, "--mode method --speedups 25");
+    assertThat(attach.finish()).as(attach::toString).isEqualTo(1);
+    assertThat(attach.err()).contains("Detached", "keep waiting for a monitor in shop.Booth#work");
+    assertThat(attach.out()).contains("The agent stopped early");
+    assertThat(resultOf(attach).points()).flatMap(Point::opportunities).noneMatch(each -> each.verdict() == Verdict.GAIN);
+    assertThat(booth.finish()).isZero();
   }
 
   @Test
@@ -81,6 +94,12 @@ class AttachIT extends WithCommands {
     assertThat(closed.finish()).isZero();
     assertThat(closed.out()).as("a signal would have brought a thread dump").isEqualTo("open\n");
     assertThat(folder.resolve(Jvm.PROFILE)).doesNotExist();
+  }
+
+  private static Result resultOf(Jvm jvm) throws Exception {
+    Analysis analysis = new Analysis();
+    jvm.entries().forEach(analysis::add);
+    return analysis.result();
   }
 
   private static long experimentsOn(Jvm jvm, String method) throws Exception {

@@ -64,7 +64,7 @@ class LiveControlIT extends WithCommands {
   void statusShowsEachThreadAlsoWhenTheJvmIsStopped() throws Exception {
     Jvm kiosk = kiosk(Jvm.agent(FETCH + ",speedups=90")).awaitDelays(3);
     Set<String> unseen = new HashSet<>(Set.of("main +in the target waiting on a timer", "sweeper +paused by whatif",
-        "sweeper +waiting on a timer", "experiment +shop.Kiosk#fetch, 90% faster"));
+        "sweeper +waiting on a timer", "experiment +shop.Kiosk#fetch, 90% faster", "Kiosk#fetch 90% faster: throughput"));
     kiosk.await("" + unseen, () -> {
       String status = output("status", kiosk, "");
       unseen.removeIf(pattern -> status.matches("(?s).*" + pattern + ".*"));

@@ -6,6 +6,7 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import javax.management.InstanceNotFoundException;
 import javax.management.JMException;
 import javax.management.MBeanAttributeInfo;
@@ -43,7 +44,8 @@ final class ControlBean extends StandardMBean implements ControlMXBean {
 
   @Override
   protected String getDescription(MBeanAttributeInfo attribute) {
-    Variable variable = Variable.named(attribute.getName().replaceAll("(?<=.)\\p{Upper}", "-$0"));
+    Variable variable =
+        Stream.of(Variable.values()).filter(each -> each.attribute().equals(attribute.getName())).findFirst().orElseThrow();
     return variable.help() + " (" + variable.kind() + ")";
   }
 

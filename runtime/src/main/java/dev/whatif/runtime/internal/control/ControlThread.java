@@ -81,7 +81,8 @@ public final class ControlThread {
           work(tick);
         }
       } catch (VirtualMachineError programsOwn) {
-        // The program is out of memory, and may recover.
+        // The program is out of memory, and may recover. Without its last status the agent would look busy for ever.
+        over = false;
       } catch (Throwable e) {
         if (!complained) {
           complained = true;
@@ -109,6 +110,9 @@ public final class ControlThread {
       if (tick == 1 || tick % TICKS_PER_STATUS == TICKS_BEFORE_STATUS) {
         publish();
       }
+    }
+    if (supervisor.state() == State.ACTIVE && !supervisor.options().surveyOnly()) {
+      supervisor.follower.watchMonitors();
     }
     supervisor.follower.tracer.tick();
     if (!registered && supervisor.hasOptions() && hasPlatformServer()) {

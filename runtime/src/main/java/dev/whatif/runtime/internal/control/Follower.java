@@ -4,6 +4,7 @@ import dev.whatif.analysis.Analysis;
 import dev.whatif.live.Variable;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Experiment;
+import dev.whatif.profile.Survey;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.lifecycle.Onlooker;
 import dev.whatif.runtime.internal.points.Point;
@@ -25,7 +26,7 @@ final class Follower implements Onlooker {
   /** How much of each of the session's own counts is in the totals. */
   private final Map<Object, Long> counted = new HashMap<>();
   private @Nullable Bench bench;
-  private @Nullable OldFrames oldFrames;
+  private volatile @Nullable OldFrames oldFrames;
   private volatile String run = "";
 
   Follower(Instrumentation instrumentation, boolean attached) {
@@ -46,8 +47,20 @@ final class Follower implements Onlooker {
 
   @Override
   public void recorded(Entry entry, Analysis analysis) {
-    if (entry instanceof Experiment && count() == 1 && oldFrames != null) {
-      oldFrames.look();
+    OldFrames old = oldFrames;
+    if (entry instanceof Experiment && count() == 1 && old != null) {
+      old.look();
+    }
+    if (old != null && (entry instanceof Experiment || entry instanceof Survey)) {
+      old.checkMonitors();
+    }
+  }
+
+  /** For the control thread, while experiments may run. */
+  void watchMonitors() {
+    OldFrames old = oldFrames;
+    if (old != null) {
+      old.watchMonitors();
     }
   }
 
@@ -57,7 +70,8 @@ final class Follower implements Onlooker {
 
   @Override
   public List<String> conclude() {
-    return oldFrames == null ? List.of() : oldFrames.notes();
+    OldFrames old = oldFrames;
+    return old == null ? List.of() : old.notes();
   }
 
   /** The id of the latest run in the profile. */

@@ -6,14 +6,15 @@ import dev.whatif.profile.Spec;
 import dev.whatif.runtime.internal.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.bytebuddy.utility.OpenedClassReader;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -27,19 +28,22 @@ import org.objectweb.asm.tree.MethodNode;
 final class OldFrames {
   private static final int MAX_NAMES = 12;
 
-  private final Instrumentation instrumentation;
-  private final Set<String> runningAtFirst = new HashSet<>();
-  private final NavigableSet<String> found = new TreeSet<>();
+  private final NavigableSet<String> runningAtFirst = new TreeSet<>();
+  /** Those of them that take a monitor or wait on one. */
+  private final Set<String> locking = new TreeSet<>();
+  private final Set<String> found = new TreeSet<>();
+  private final UnseenWaits waits;
+  private volatile @Nullable StackTraceElement contended;
 
   /** Call it before the loaded classes are transformed. */
   OldFrames(Options options, Predicate<String> scope, Instrumentation instrumentation) {
-    this.instrumentation = instrumentation;
     List<Spec> named = new ArrayList<>(options.progress());
     named.addAll(options.targets());
     for (LatencySpec latency : options.latency()) {
       named.add(latency.begin());
     }
-    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+    Map<Thread, StackTraceElement[]> stacks = Thread.getAllStackTraces();
+    for (StackTraceElement[] stack : stacks.values()) {
       for (StackTraceElement frame : stack) {
         String type = frame.getClassName();
         if (scope.test(type) || named.stream().anyMatch(spec -> spec.matchesClass(type, frame.getFileName()))) {
@@ -47,13 +51,35 @@ final class OldFrames {
         }
       }
     }
+    findLocking(instrumentation);
+    List<Long> threads = stacks.entrySet().stream()
+        .filter(each -> Stream.of(each.getValue()).anyMatch(frame -> locking.contains(methodOf(frame))))
+        .map(each -> each.getKey().getId()).toList();
+    waits = new UnseenWaits(threads, frame -> isOld(frame) && locking.contains(methodOf(frame)));
+  }
+
+  /** Call it several times a second from one thread, once the loaded classes are transformed. */
+  void watchMonitors() {
+    if (contended == null) {
+      contended = waits.look();
+    }
+  }
+
+  /** Throws, with a message for the user, if experiments would give a wrong ranking. */
+  void checkMonitors() {
+    StackTraceElement frame = contended;
+    if (frame != null) {
+      throw new IllegalStateException("threads keep waiting for a monitor in " + methodOf(frame) + ", a call that began before"
+          + " whatif attached. It cannot see those waits, so a ranking could be wrong. Start the program under whatif or, if the"
+          + " measured work never waits for those threads, add --exclude " + frame.getClassName() + ".");
+    }
   }
 
   /** Takes each thread's innermost old frame. Those below it only wait for it to return. */
   void look() {
     for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
       for (StackTraceElement frame : stack) {
-        if (frame.getFileName() == null && frame.getLineNumber() > 0 && runningAtFirst.contains(methodOf(frame))) {
+        if (isOld(frame) && runningAtFirst.contains(methodOf(frame))) {
           found.add(methodOf(frame));
           break;
         }
@@ -68,9 +94,10 @@ final class OldFrames {
     }
     String reach = "Out of reach, since these calls began before whatif attached and did not end: " + list(found) + ". What they"
         + " call was reached, but their own lines were not tried, and their own progress points and sleeps were not seen.";
-    Set<String> locking = locking();
-    return locking.isEmpty() ? List.of(reach) : List.of(reach,
-        "Do not rely on the ranking if threads contend for the monitors in " + list(locking)
+    Set<String> unseen = new TreeSet<>(found);
+    unseen.retainAll(locking);
+    return unseen.isEmpty() ? List.of(reach) : List.of(reach,
+        "Do not rely on the ranking if threads contend for the monitors in " + list(unseen)
             + ": whatif could not see those waits. Start the program under whatif instead.");
   }
 
@@ -79,12 +106,10 @@ final class OldFrames {
         + (methods.size() > MAX_NAMES ? " and " + (methods.size() - MAX_NAMES) + " more" : "");
   }
 
-  /** Those of the methods found that take a monitor or wait on one. */
-  private Set<String> locking() {
-    Set<String> locking = new TreeSet<>();
+  private void findLocking(Instrumentation instrumentation) {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       String prefix = type.getName().concat("#");
-      String next = found.ceiling(prefix);
+      String next = runningAtFirst.ceiling(prefix);
       byte[] bytes = next != null && next.startsWith(prefix) ? Weaver.classFileOf(type) : null;
       if (bytes != null) {
         ClassNode node = new ClassNode(OpenedClassReader.ASM_API);
@@ -92,13 +117,16 @@ final class OldFrames {
         node.methods.stream().filter(OldFrames::locks).forEach(method -> locking.add(prefix.concat(method.name)));
       }
     }
-    locking.retainAll(found);
-    return locking;
+    locking.retainAll(runningAtFirst);
   }
 
   private static boolean locks(MethodNode method) {
     return Stream.of(method.instructions.toArray()).anyMatch(
         step -> step.getOpcode() == Opcodes.MONITORENTER || (step instanceof MethodInsnNode call && call.name.equals("wait")));
+  }
+
+  private static boolean isOld(StackTraceElement frame) {
+    return frame.getFileName() == null && frame.getLineNumber() > 0;
   }
 
   private static String methodOf(StackTraceElement frame) {

@@ -52,7 +52,7 @@ public final class Registry {
     };
   }
 
-  /** Takes all of the assignments {@code NAME=VALUE} or none. An empty value stands for the default. */
+  /** Takes all of the assignments {@code NAME=VALUE} or none. An empty value is as if the agent had not been given it. */
   void set(List<String> assignments) {
     List<Setting> changes = new ArrayList<>();
     for (String assignment : assignments) {
