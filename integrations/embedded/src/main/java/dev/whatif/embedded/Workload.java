@@ -4,10 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.whatif.analysis.Result;
 import dev.whatif.profile.BadInputException;
+import dev.whatif.profile.Entry;
+import dev.whatif.profile.Experiment;
+import dev.whatif.profile.Note;
 import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
 import dev.whatif.profile.Options;
+import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
+import dev.whatif.profile.RunStart;
 import dev.whatif.report.HtmlReport;
 import dev.whatif.report.Profile;
 import dev.whatif.report.Sources;
@@ -78,6 +83,25 @@ public final class Workload {
       HtmlReport.write(read, sources, out);
     }
     return read;
+  }
+
+  /** Puts the reason in place of the profile's experiments, so that no report ranks by them. Then {@link #analyse} again. */
+  public void discardExperiments(String reason) throws IOException {
+    List<Entry> kept = new ArrayList<>();
+    ProfileReader.read(profile, entry -> {
+      if (!(entry instanceof Experiment)) {
+        kept.add(entry);
+      }
+      if (entry instanceof RunStart) {
+        kept.add(new Note(entry.run(), reason));
+      }
+    });
+    Files.delete(profile);
+    try (ProfileWriter writer = ProfileWriter.open(profile)) {
+      for (Entry entry : kept) {
+        writer.append(entry);
+      }
+    }
   }
 
   /** The report for a console, and where the files are. */

@@ -54,22 +54,25 @@ final class Trials {
   /** The ranking from all forks so far. */
   String report() throws IOException {
     Profile profile = workload.analyse();
+    if (profile.result().points().stream().anyMatch(this::isTiny)) {
+      workload.discardExperiments("Not ranked: an invocation takes so few nanoseconds that whatif's probes are a large part of"
+          + " it. Benchmark a larger piece of work.");
+      profile = workload.analyse();
+    }
     Result scaled = profile.result().withPoints(profile.result().points().stream().map(this::perOperation).toList());
     return "The score above includes the delays of whatif's experiments. Run without -prof for the true score.\n\n"
         + (scaled.equals(profile.result()) ? workload.describe(profile) : workload.describe(scaled));
   }
 
+  private boolean isTiny(Point point) {
+    double invocationNanos = point.baselineNanos() * (point.kind() == PointKind.THROUGHPUT ? params.getThreads() : 1);
+    return specs.contains(point.name()) && invocationNanos > 0 && invocationNanos < SHORTEST_NANOS;
+  }
+
   /** The agent counts invocations. Gains are the same for operations. */
   private Point perOperation(Point point) {
     double operations = params.getOpsPerInvocation() / (double) params.getMeasurement().getBatchSize();
-    if (!specs.contains(point.name())) {
-      return point;
-    }
-    double nanos = point.baselineNanos() / operations;
-    double invocationNanos = point.baselineNanos() * (point.kind() == PointKind.THROUGHPUT ? params.getThreads() : 1);
-    return invocationNanos > 0 && invocationNanos < SHORTEST_NANOS
-        ? new Point(point.name(), point.kind(), nanos, List.of(), "Not ranked: an invocation takes so few nanoseconds that "
-            + "whatif's probes are a large part of it. Benchmark a larger piece of work.")
-        : new Point(point.name(), point.kind(), nanos, point.opportunities(), point.caveat());
+    return !specs.contains(point.name()) ? point
+        : new Point(point.name(), point.kind(), point.baselineNanos() / operations, point.opportunities(), point.caveat());
   }
 }

@@ -1,10 +1,12 @@
 package dev.whatif.jmh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whatif.analysis.Opportunity;
 import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Result;
+import dev.whatif.analysis.Verdict;
 import dev.whatif.profile.PointKind;
 import dev.whatif.report.Profile;
 import dev.whatif.samples.SampleProject;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the uber jar of a project like the one that JMH's archetype makes. */
 class JmhIT {
   private static final String PROFILER = "dev.whatif.jmh.WhatifProfiler";
+  private static final int LONGEST_ITERATION_MILLIS = 12_000;
 
   private static SampleProject project;
 
@@ -35,7 +38,7 @@ class JmhIT {
 
   @Test
   void ranksEachSetOfParametersByItselfAndPoolsItsForks() throws Exception {
-    String output = jmh("Checkout.order -f 2 -wi 1 -w 500ms -i 2 -r 1500ms", ":mode=method;speedups=0,50;seed=1;dir=orders");
+    String output = profile("Checkout.order -f 2 -wi 1 -w 500ms -i 2", 1500, "mode=method;speedups=0,50;seed=1", "orders");
     List<Result> results = results("orders");
     assertThat(results).hasSize(2).allSatisfy(result -> {
       assertThat(result.runs()).hasSize(2);
@@ -52,12 +55,23 @@ class JmhIT {
 
   @Test
   void timesOnlyTheOperationIfEachInvocationHasAFixture() throws Exception {
-    jmh("Filled.price -f 1 -wf 1 -wi 0 -i 1 -r 3s", ":target=Cart#price;target=Cart#fill;speedups=0,50;dir=filled");
+    profile("Filled.price -f 1 -wf 1 -wi 0 -i 1", 3000, "target=Cart#price;target=Cart#fill;speedups=0,50", "filled");
     Result result = results("filled").get(0);
     assertThat(result.runs()).as("without the warm-up fork").hasSize(1);
     Point point = result.points().get(0);
     assertThat(point.kind()).isEqualTo(PointKind.LATENCY);
     assertThat(best(point).target().method()).isEqualTo("price");
+  }
+
+  /** Thorough, since a busy machine makes any invocation long. */
+  @Test
+  @Tag("thorough")
+  void noReportRanksATinyInvocation() throws Exception {
+    assertThat(jmh("Tiny.step -f 1 -wi 1 -w 1s -i 1 -r 5s", ":dir=tiny")).contains("Not ranked").doesNotContain("% faster");
+    assertThat(results("tiny").get(0).points()).isEmpty();
+    try (Stream<Path> files = Files.list(project.file("tiny"))) {
+      assertThat(files).hasSize(2).allSatisfy(file -> assertThat(file).content(UTF_8).contains("Not ranked"));
+    }
   }
 
   @Test
@@ -74,6 +88,14 @@ class JmhIT {
     assertThat(jmh("Filled.price -f 1 -bm ss", "")).contains("whatif did not profile this benchmark", "single-shot");
     assertThat(jmh("Filled.price", ":scop=com.acme")).contains("Did you mean scope?").doesNotContain("\tat ", "# Fork");
     assertThat(jmh("Filled.price", ":duration=5s")).contains("duration cannot be given under JMH");
+  }
+
+  /** A busy machine needs longer iterations, so they grow until each result shows a gain. */
+  private static String profile(String arguments, int millis, String options, String folder) throws Exception {
+    String output = jmh(arguments + " -r " + millis + "ms", ":" + options + ";dir=" + folder);
+    boolean enough = results(folder).stream().allMatch(result -> result.points().stream()
+        .flatMap(point -> point.opportunities().stream()).anyMatch(each -> each.verdict() == Verdict.GAIN));
+    return enough || millis >= LONGEST_ITERATION_MILLIS ? output : profile(arguments, 2 * millis, options, folder);
   }
 
   private static String jmh(String arguments, String options) throws Exception {

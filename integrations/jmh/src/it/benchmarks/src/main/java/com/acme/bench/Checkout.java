@@ -52,6 +52,16 @@ public class Checkout {
   }
 
   @State(Scope.Thread)
+  public static class Tiny {
+    private final Cart cart = new Cart();
+
+    @Benchmark
+    public long step() {
+      return cart.price(2);
+    }
+  }
+
+  @State(Scope.Thread)
   public static class Team {
     private final Cart cart = new Cart();
 
