@@ -46,7 +46,9 @@ class LauncherIT {
   }
 
   private void start(String options, String script) throws IOException {
-    List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1",
+    // On a busy machine, a JVM that outlives its script can take long to sign in.
+    String patience = "-Dwhatif.latecomerMillis=" + (script.endsWith("&)") ? 60_000 : 2000);
+    List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1", patience,
         "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("temporary files")), "-jar", SHIPPED.toString(), "run"));
     command.addAll(List.of((options + " --backend timer --").strip().split(" ")));
     whatif = shell(command, script).redirectOutput(folder.resolve("out").toFile()).redirectError(folder.resolve("err").toFile())

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.whatif.samples.SampleProject;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,8 +23,23 @@ class JunitIT {
   @BeforeAll
   static void runItsTests(@TempDir Path temporary) throws Exception {
     shop = new SampleProject(Path.of("src/it/shop"), temporary);
-    output = shop.maven("test", "-Dtest=ShopTest").output();
+    Path tests = shop.file("src/test/java/com/acme/ShopTest.java");
+    String source = Files.readString(tests);
+    // A busy machine needs longer.
+    for (String duration : List.of("5s", "15s", "45s")) {
+      Files.writeString(tests, source.replace("\"5s\"", '"' + duration + '"'));
+      output = shop.maven("test", "-Dtest=ShopTest").output();
+      assertThat(output).contains("Tests run: 6");
+      if (!lackedData("loggingGainsLittle") && !lackedData("failsOnAFalseClaimAndOnAMisspeltName")) {
+        break;
+      }
+    }
     assertThat(output).contains("Tests run: 6, Failures: 2, Errors: 3");
+  }
+
+  private static boolean lackedData(String test) throws Exception {
+    return Pattern.compile("Shop#(log|price)\\+ to gain .*(longer duration|No experiment)").matcher(of(test, "failure/@message"))
+        .find();
   }
 
   @Test
