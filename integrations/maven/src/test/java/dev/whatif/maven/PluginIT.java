@@ -38,9 +38,10 @@ class PluginIT {
     String output = shop.maven("whatif:prepare-agent", "whatif:prepare-agent", "test", "whatif:report",
         "-Dprofile=target/whatif.jsonl").outputOfSuccess();
     assertThat(output).contains("open, greeting from-the-pom", "com.acme.Shop#serve: throughput", "Shop.java:29")
-        .doesNotContain("given twice");
+        .doesNotContain("given twice", "earlier runs");
     assertThat(shop.file("target/site/whatif/whatif.json")).content().contains("com.acme.Shop:29");
     assertThat(shop.file("target/site/whatif/index.html")).content().contains("sum = sum * 31");
+    assertThat(shop.maven("whatif:report").outputOfSuccess()).contains("Shop.java:29", "the report is of earlier runs");
   }
 
   @Test
