@@ -5,6 +5,7 @@ import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Note;
 import dev.whatif.profile.Options;
 import dev.whatif.profile.RunEnd;
+import dev.whatif.profile.RunId;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
@@ -33,7 +34,7 @@ final class Books {
   private final Consumer<Entry> profile;
   private final LongSupplier ticks;
   private final long epochMillis = System.currentTimeMillis();
-  private final String run = Long.toString(epochMillis, Character.MAX_RADIX) + '-' + ProcessHandle.current().pid();
+  private final String run = RunId.next();
   private final SurveySum surveys = new SurveySum();
   private final Schedule schedule;
   private final WholeRun whole;
@@ -132,6 +133,10 @@ final class Books {
     } else if (backend != null && surveys.isEmpty()) {
       sentences.add("The scope (" + String.join(", ", options.scope()) + ") holds no samples: the tasks spent no time in it."
           + " Name the packages to profile in " + Settings.PREFIX + "scope.");
+    }
+    if (rounds.wasOverrun()) {
+      sentences.add("Profiling ended early, since tasks finished faster than the driver could replay them. Fewer "
+          + Settings.PREFIX + "speedups need fewer replays.");
     }
     sentences.addAll(doubts.sentences(whole.idleShare()));
     sentences.forEach(sentence -> write(new Note(run, sentence)));

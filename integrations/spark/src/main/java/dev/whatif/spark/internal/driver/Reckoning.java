@@ -4,6 +4,7 @@ import static dev.whatif.runtime.internal.tasks.Report.GROUPS;
 
 import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.tasks.Report;
+import dev.whatif.spark.internal.replay.Executor;
 import dev.whatif.spark.internal.replay.Replay;
 import dev.whatif.spark.internal.replay.Stage;
 import dev.whatif.spark.internal.replay.Task;
@@ -36,15 +37,30 @@ final class Reckoning {
 
   Savings at(List<Double> speedups) {
     Map<Target, Savings.Row> rows = new HashMap<>();
-    Map<Target, Long> totals = new HashMap<>();
-    tasks.forEach(task -> round.seen(task).times.forEach((target, time) -> totals.merge(target, time.nanos(), Long::sum)));
-    totals.entrySet().stream().sorted(Map.Entry.comparingByValue(Comparator.reverseOrder())).limit(MAX_TARGETS)
-        .forEach(large -> rows.put(large.getKey(), rowOf(large.getKey(), speedups)));
+    reaches().entrySet().stream().sorted(Map.Entry.comparingByValue(Comparator.reverseOrder())).limit(MAX_TARGETS)
+        .forEach(large -> rows.put(large.getKey(), rowOf(large.getKey(), large.getValue(), speedups)));
     return new Savings(nanos, rows);
   }
 
-  private Savings.Row rowOf(Target target, List<Double> speedups) {
+  /** Each target's time spread over the slots, and its longest time in one task of each stage. */
+  private Map<Target, Double> reaches() {
+    double slots = Math.max(1, round.timeline().executors().values().stream().mapToInt(Executor::slots).sum());
+    Map<Target, Double> reaches = new HashMap<>();
+    Map<Stage.Id, Map<Target, Double>> longest = new HashMap<>();
+    for (Task task : tasks) {
+      Map<Target, Double> inStage = longest.computeIfAbsent(task.stage(), first -> new HashMap<>());
+      round.seen(task).times.forEach((target, time) -> {
+        reaches.merge(target, (double) time.nanos() / slots, Double::sum);
+        inStage.merge(target, (double) time.nanos(), Double::max);
+      });
+    }
+    longest.values().forEach(inStage -> inStage.forEach((target, most) -> reaches.merge(target, most, Double::sum)));
+    return reaches;
+  }
+
+  private Savings.Row rowOf(Target target, double reachNanos, List<Double> speedups) {
     Savings.Row row = new Savings.Row(speedups.size());
+    row.reachNanos = reachNanos;
     double[] own = ownNanos(target, ALL_GROUPS);
     for (double inTask : own) {
       row.targetNanos += inTask;

@@ -101,7 +101,7 @@ final class RepeatedJob {
     latest = savings;
     List<Map.Entry<Target, Savings.Row>> large = savings.rows().entrySet().stream()
         .filter(row -> row.getValue().targetNanos >= MIN_SHARE * (double) savings.nanos())
-        .sorted(Comparator.comparingDouble(row -> -row.getValue().targetNanos)).limit(MAX_CANDIDATES).toList();
+        .sorted(Comparator.comparingDouble(row -> -row.getValue().reachNanos)).limit(MAX_CANDIDATES).toList();
     List<Target> next = large.stream().map(Map.Entry::getKey).toList();
     candidates.stream().filter(target -> !next.contains(target)).forEach(planner::withdraw);
     large.forEach(row -> planner.offer(row.getKey(), row.getValue().targetNanos / (double) savings.nanos()));

@@ -34,6 +34,8 @@ final class Round {
   long start;
   /** Whether it is one whole job, and nothing else ran. */
   boolean alone = true;
+  /** The round that goes on where this one was cut. */
+  @Nullable Round rest;
 
   private final Map<Long, Seen> seen = new HashMap<>();
   private @Nullable Timeline timeline;
@@ -59,13 +61,18 @@ final class Round {
   }
 
   void add(Report.Part part) {
-    Seen task = seen.computeIfAbsent(part.task(), first -> new Seen());
+    Seen task = recordOf(part.task());
     task.sampledNanos += part.nanos();
     part.times().forEach((target, time) -> task.times.computeIfAbsent(target, first -> new Report.Time()).add(time));
   }
 
   void add(Report.End end) {
-    seen.computeIfAbsent(end.task(), first -> new Seen()).end = end;
+    recordOf(end.task()).end = end;
+  }
+
+  /** Executors keep an order for a whole stage, so reports still name this round's when it has been cut. */
+  private Seen recordOf(long task) {
+    return rest == null || tasks.containsKey(task) ? seen.computeIfAbsent(task, first -> new Seen()) : rest.recordOf(task);
   }
 
   Seen seen(Task task) {

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts the scheduler's events and the executors' reports into rounds. Times are the driver's, in nanoseconds. */
 public final class Rounds {
-  /** A round with more tasks than this is cut in two, which bounds the driver's memory. */
+  /** A round with more tasks than this is cut in two. */
   static final int MAX_TASKS = 50_000;
+  /** Profiling ends when this many tasks await their replay, which bounds the driver's memory. */
+  static final int MAX_HELD_TASKS = 4 * MAX_TASKS;
 
   private record Closed(Round round, long at) {}
 
@@ -31,6 +33,8 @@ public final class Rounds {
   private Order order = Order.STOP;
   private int highestStage = -1;
   private long latest;
+  private int heldTasks;
+  private boolean overrun;
   private boolean first = true;
   private boolean stopped;
 
@@ -88,9 +92,12 @@ public final class Rounds {
         (key, was) -> new Executor(was.slots(), Math.min(was.added(), task.launched()), was.removed()));
     // A task that outlives its stage, such as the loser of a speculation, has held nothing up.
     if (open != null && open.stages.containsKey(task.stage()) && !open.completed.containsKey(task.stage())) {
-      open.tasks.putIfAbsent(task.id(), task);
+      heldTasks += open.tasks.putIfAbsent(task.id(), task) == null ? 1 : 0;
       latest = Math.max(latest, task.finished());
-      if (open.tasks.size() >= MAX_TASKS) {
+      if (heldTasks >= MAX_HELD_TASKS) {
+        overrun = true;
+        stop();
+      } else if (open.tasks.size() >= MAX_TASKS) {
         cut(open, latest);
       }
     }
@@ -125,9 +132,14 @@ public final class Rounds {
     if (oldest == null || (ticks.getAsLong() - oldest.at() < patienceNanos && !oldest.round().isReported())) {
       return null;
     }
-    closed.remove();
-    byOrder.remove(oldest.round().order.id());
-    return oldest.round();
+    Round round = closed.remove().round();
+    heldTasks -= round.tasks.size();
+    Round rest = round.rest;
+    if (rest != null) {
+      byOrder.replaceAll((id, each) -> each.equals(round) ? rest : each);
+    }
+    byOrder.values().removeIf(round::equals);
+    return round;
   }
 
   /** Ends the open round with its last finished task, and opens no other. */
@@ -141,6 +153,10 @@ public final class Rounds {
 
   boolean isOver() {
     return stopped && closed.isEmpty();
+  }
+
+  boolean wasOverrun() {
+    return overrun;
   }
 
   int slots() {
@@ -157,6 +173,7 @@ public final class Rounds {
     round.alone = false;
     close(round, time);
     Round rest = schedule.restOfRound(time);
+    round.rest = rest;
     round.stages.values().stream().filter(stage -> !round.completed.containsKey(stage.id()))
         .forEach(stage -> rest.stages.put(stage.id(), stage));
     open(rest);

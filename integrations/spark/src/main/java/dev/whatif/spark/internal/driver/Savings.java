@@ -14,6 +14,8 @@ record Savings(long nanos, Map<Target, Row> rows) {
   static final class Row {
     final double[][] nanos;
     double targetNanos;
+    /** About the most that it can save. Unlike its time, this is large for a line that only a straggler runs. */
+    double reachNanos;
 
     Row(int speedups) {
       nanos = new double[Report.GROUPS][speedups];
@@ -21,6 +23,7 @@ record Savings(long nanos, Map<Target, Row> rows) {
 
     void add(Row other, double weight) {
       targetNanos += weight * other.targetNanos;
+      reachNanos += weight * other.reachNanos;
       for (int group = 0; group < nanos.length; group++) {
         for (int i = 0; i < nanos[group].length; i++) {
           nanos[group][i] += weight * other.nanos[group][i];

@@ -51,7 +51,7 @@ final class WholeRun {
   void forEachExperiment(BiConsumer<Target, List<Window>> sink) {
     rows.entrySet().stream()
         .filter(entry -> hasTasks() && entry.getValue().targetNanos >= MIN_SHARE * (double) (nanos - idleNanos))
-        .sorted(Comparator.comparingDouble(entry -> -entry.getValue().targetNanos)).limit(MAX_REPORTED)
+        .sorted(Comparator.comparingDouble(entry -> -entry.getValue().reachNanos)).limit(MAX_REPORTED)
         .forEach(entry -> {
           for (double[] saved : entry.getValue().nanos) {
             sink.accept(entry.getKey(), windows(saved, (long) entry.getValue().targetNanos));

@@ -12,6 +12,7 @@ import dev.whatif.runtime.internal.tasks.Order;
 import dev.whatif.runtime.internal.tasks.Order.Activity;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -103,6 +104,22 @@ class BooksTest {
     assertThat(of(result, "tasks", "enrich").verdict()).isEqualTo(Verdict.NO_EFFECT);
     assertThat(cluster.longestMessage).isLessThan(2_000);
     assertThat(cluster.entries).hasSizeLessThan(20);
+  }
+
+  @Test
+  void aStragglersLineIsFoundAmongManyThatTakeMoreTime() {
+    FakeCluster cluster = new FakeCluster(100, Map.of());
+    Map<String, Integer> usual = new HashMap<>();
+    for (int step = 0; step < 30; step++) {
+      usual.put("step" + step, 10);
+    }
+    List<Map<String, Integer>> tasks = new ArrayList<>(Collections.nCopies(100, usual));
+    tasks.set(0, Map.of("reconcile", 900));
+    for (int run = 0; run < 4; run++) {
+      cluster.run("wide", tasks);
+    }
+    assertThat(cluster.orders.get(3).probes().keySet()).anyMatch(target -> target.method().equals("reconcile"));
+    assertThat(of(cluster.finish(), "tasks", "reconcile").at(0.5).gain()).isCloseTo(0.5, within(0.005));
   }
 
   private static void repeat(FakeCluster cluster, int runs) {

@@ -2,7 +2,9 @@ package dev.whatif.spark.internal.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.whatif.runtime.internal.tasks.CoreTime;
 import dev.whatif.runtime.internal.tasks.Order;
+import dev.whatif.runtime.internal.tasks.Report;
 import dev.whatif.spark.internal.replay.Stage;
 import dev.whatif.spark.internal.replay.Task;
 import java.util.List;
@@ -52,6 +54,41 @@ class RoundsTest {
     assertThat(rounds.poll(0).tasks).hasSize(7);
     assertThat(rounds.isOver()).isTrue();
     assertThat(rounds.orderFor(0)).isSameAs(Order.STOP);
+  }
+
+  @Test
+  void reportsReachTheRestOfACutRoundUnderTheOrderThatItsStageBeganWith() {
+    begin();
+    long order = rounds.orderFor(0).id();
+    for (int id = 0; id < Rounds.MAX_TASKS + 2; id++) {
+      rounds.taskEnded(task(id));
+    }
+    rounds.jobEnded(0, Rounds.MAX_TASKS + 2);
+    report(order, 0);
+    report(order, Rounds.MAX_TASKS);
+    assertThat(rounds.poll(0).seen(task(0)).end).isNotNull();
+    report(order, Rounds.MAX_TASKS + 1);
+    assertThat(rounds.poll(0).isReported()).isTrue();
+  }
+
+  @Test
+  void profilingEndsWhenTheReplaysFallTooFarBehind() {
+    begin();
+    for (int id = 0; id < 2 * Rounds.MAX_HELD_TASKS; id++) {
+      rounds.taskEnded(task(id));
+    }
+    assertThat(rounds.wasOverrun()).isTrue();
+    assertThat(rounds.orderFor(0)).isSameAs(Order.STOP);
+    int held = 0;
+    while (!rounds.isOver()) {
+      held += rounds.poll(0).tasks.size();
+    }
+    assertThat(held).isEqualTo(Rounds.MAX_HELD_TASKS);
+  }
+
+  private void report(long order, long task) {
+    Report.End end = new Report.End(order, task, 0, 1, 0, 0, CoreTime.UNKNOWN);
+    rounds.add(new Report("perf", List.of(), List.of(end), null, List.of()));
   }
 
   private void begin() {
