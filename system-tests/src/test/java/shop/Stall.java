@@ -6,6 +6,7 @@ import dev.whatif.Region;
 import dev.whatif.RegionAttribute;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Sells until its input ends. A sale waits 2 ms itself, 6 ms for a helper in a pool if its cart is large and 2 ms if it is
@@ -28,6 +29,11 @@ public final class Stall {
         Progress.mark("beat");
       }
     });
+    Executors.newSingleThreadScheduledExecutor(worker -> new Thread(() -> {
+      try (Region excluded = Region.exclude()) {
+        worker.run();
+      }
+    })).scheduleWithFixedDelay(() -> Progress.mark("renewal"), 0, 5, TimeUnit.MILLISECONDS);
     System.in.read();
     System.exit(0);
   }

@@ -87,7 +87,7 @@ final class Scopes {
   private static String textOf(@Nullable Object value) {
     try {
       return value instanceof Enum<?> constant ? constant.name() : String.valueOf(String.valueOf(value));
-    } catch (RuntimeException | LinkageError | AssertionError programsOwn) {
+    } catch (Exception | LinkageError | AssertionError programsOwn) {
       return "?";
     }
   }

@@ -105,22 +105,33 @@ final class ThreadContext {
   }
 
   Scope pushTask(Kind kind, Parcel parcel) {
-    Scope scope = push(kind, parcel.context());
+    Scope scope = push(kind, ownExclusion() == null ? parcel.context() : parcel.context().excluding());
     scope.ownSpan = thread.openSpan;
     scope.borrowsSpan = true;
     thread.openSpan = parcel.span();
     return scope;
   }
 
-  /** Closes a scope and all within it, or with null every scope. */
+  /** Closes a scope and all within it, or with null every scope but the thread's own exclusion. */
   void pop(@Nullable Scope last) {
-    for (Scope scope = top; scope != null; scope = scope == last ? null : top) {
+    Scope kept = last == null ? ownExclusion() : null;
+    for (Scope scope = top; scope != null && scope != kept; scope = scope == last ? null : top) {
       scope.closed = true;
       top = scope.outer;
       if (scope.borrowsSpan) {
         thread.openSpan = scope.ownSpan;
       }
     }
+  }
+
+  /** An exclusion outside all tasks, as a thread factory puts around a worker's loop. It holds for the tasks too. */
+  private @Nullable Scope ownExclusion() {
+    for (Scope scope = top; scope != null && scope.context.excluded; scope = scope.outer) {
+      if (scope.outer == null && !scope.borrowsSpan && !scope.closed) {
+        return scope;
+      }
+    }
+    return null;
   }
 
   /** The innermost scope of a kind within the current task. */
