@@ -13,15 +13,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the project, runs its main class under {@code whatif run} in a JVM of its own, and writes the report. */
@@ -30,9 +34,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init")
 public final class RunMojo extends WhatifMojo {
   private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  private static final String NAME_IT = "Name the class to run with -Dwhatif.mainClass. ";
   private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|\\S)++");
 
-  /** The class to run. Default: {@code exec.mainClass}, {@code start-class}, or the one class that has a main method. */
+  /** The class to run. Default: {@code exec.mainClass}, {@code start-class}, or the build's one class with a main method. */
   @Parameter(property = "whatif.mainClass")
   private @Nullable String mainClass;
 
@@ -51,7 +56,7 @@ public final class RunMojo extends WhatifMojo {
   void perform(List<Setting> given) throws IOException, InterruptedException, MojoFailureException {
     String main = mainClass();
     if (main == null) {
-      getLog().info("Skipping this module, which has no program to run.");
+      passOver();
       return;
     }
     List<Setting> settings = forProfiling(given);
@@ -85,25 +90,59 @@ public final class RunMojo extends WhatifMojo {
     return whatif.waitFor();
   }
 
-  /** Null for a module of a larger build that does not hold the class. */
+  /** Null for a module that does not hold the build's one program. */
   private @Nullable String mainClass() throws IOException {
-    boolean alone = session.getProjects().size() == 1;
-    String named = Stream.of(mainClass, property("exec.mainClass"), property("start-class")).filter(Objects::nonNull).findFirst()
-        .orElse(null);
+    String named = namedMainClass();
     if (named != null) {
-      return alone || Files.exists(Path.of(project.getBuild().getOutputDirectory(), named.replace('.', '/') + ".class")) ? named
-          : null;
+      Path file = Path.of(project.getBuild().getOutputDirectory(), named.replace('.', '/') + ".class");
+      return session.getProjects().size() == 1 || Files.exists(file) ? named : null;
     }
-    List<String> found = new ProjectCode(project.getCompileSourceRoots().stream().map(Path::of).toList()).mainClasses();
-    if (found.size() > 1 || (found.isEmpty() && alone)) {
-      throw new BadInputException("Name the class to run with -Dwhatif.mainClass. "
-          + (found.isEmpty() ? "No Java source has a main method." : "These have a main method: " + String.join(", ", found)));
+    if (mainClassesOf(project).isEmpty() || session.getProjects().stream().anyMatch(this::namesMainClass)) {
+      return null;
     }
-    return found.isEmpty() ? null : found.get(0);
+    // A library's main method may be a tool that must not run unasked.
+    List<String> found = new ArrayList<>();
+    for (MavenProject module : session.getProjects()) {
+      found.addAll(mainClassesOf(module));
+    }
+    if (found.size() > 1) {
+      throw new BadInputException(NAME_IT + "These have a main method: " + String.join(", ", found));
+    }
+    return found.get(0);
   }
 
-  private @Nullable String property(String name) {
-    return session.getUserProperties().getProperty(name, project.getProperties().getProperty(name));
+  private @Nullable String namedMainClass() {
+    return mainClass != null ? mainClass : mainClassProperty(project);
+  }
+
+  private @Nullable String mainClassProperty(MavenProject module) {
+    return Stream.of("whatif.mainClass", "exec.mainClass", "start-class")
+        .map(name -> session.getUserProperties().getProperty(name, module.getProperties().getProperty(name)))
+        .filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  private boolean namesMainClass(MavenProject module) {
+    Plugin plugin = module.getPlugin(execution.getPlugin().getKey());
+    return mainClassProperty(module) != null
+        || (plugin != null && plugin.getConfiguration() instanceof Xpp3Dom elements && elements.getChild("mainClass") != null);
+  }
+
+  private static List<String> mainClassesOf(MavenProject module) throws IOException {
+    return new ProjectCode(module.getCompileSourceRoots().stream().map(Path::of).toList()).mainClasses();
+  }
+
+  /** A build in which every module is passed over has run nothing, and fails. */
+  private void passOver() {
+    Map<String, Object> passedOver =
+        session.getPluginContext(execution.getMojoDescriptor().getPluginDescriptor(), session.getTopLevelProject());
+    passedOver.put(project.getId(), true);
+    if (session.getProjects().stream().map(MavenProject::getId).allMatch(passedOver::containsKey)) {
+      String named = namedMainClass();
+      throw new BadInputException(NAME_IT + (session.getProjects().stream().anyMatch(this::namesMainClass)
+          ? "No module holds " + (named == null ? "the class that it names" : named) + "."
+          : "No Java source has a main method."));
+    }
+    getLog().info("Skipping this module, which has no program to run.");
   }
 
   private String whatifClassPath() {
