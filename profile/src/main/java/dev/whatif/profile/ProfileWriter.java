@@ -92,7 +92,8 @@ public final class ProfileWriter implements Closeable {
     }
     if (ProfileReader.isWhole(Arrays.copyOfRange(tail, start, tail.length))) {
       end.write('\n');
-    } else {
+    } else if (file.length() == length) {
+      // Otherwise the line was no torn one: a writer that overtakes was in the middle of it.
       file.setLength(length - tail.length + start);
     }
   }

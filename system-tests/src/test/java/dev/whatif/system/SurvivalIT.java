@@ -57,7 +57,7 @@ class SurvivalIT extends OnEachJdk {
   }
 
   private static boolean hasExperimented(Jvm jvm) throws Exception {
-    return jvm.entries(Experiment.class).stream().anyMatch(experiment -> experiment.run().endsWith("-" + jvm.process.pid()));
+    return jvm.entries(Experiment.class).stream().anyMatch(experiment -> experiment.run().contains("-" + jvm.process.pid() + "-"));
   }
 
   private static void kill(Jvm jvm) throws Exception {

@@ -11,6 +11,8 @@ public final class ThreadClock {
   /** With cores to spare, a thread takes up to this long to start running. That is not a wait for anybody. */
   private static final long WAKE_UP_NANOS = 100_000;
   private static final long TIMER_NANOS = 400_000;
+  /** Another process can keep a core this long. A baseline has no rest to wake from, so that lateness is part of the pause. */
+  private static final long TURN_NANOS = 8_000_000;
   private static final long UNCONTENDED_NANOS = 500;
 
   private final Ledger ledger;
@@ -227,7 +229,7 @@ public final class ThreadClock {
         break;
       }
       long now = machine.nanoTime();
-      long paid = Math.min(now - start, asked + Ledger.SLACK_NANOS + wakeUpAllowance(TIMER_NANOS));
+      long paid = Math.min(now - start, asked + Ledger.SLACK_NANOS + wakeUpAllowance(TURN_NANOS));
       long reached = shared.delayAt(now);
       ledger.delay += paid;
       ledger.creditUpTo(reached, (long) ((reached - ledger.sharedDelay) * (1 - paid / (double) Math.max(1, now - start))));

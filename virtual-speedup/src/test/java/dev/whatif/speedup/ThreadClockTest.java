@@ -14,6 +14,7 @@ class ThreadClockTest {
     long now;
     long spun;
     long rested;
+    long lateness;
     long readingNanos;
     long offCore = -1;
     long preemptedInNextReading;
@@ -41,7 +42,7 @@ class ThreadClockTest {
 
     @Override
     public void rest(long nanos, boolean mayPark) {
-      now += nanos;
+      now += nanos + lateness;
       rested += nanos;
     }
   }
@@ -98,6 +99,19 @@ class ThreadClockTest {
       assertThat(thread.trySettle()).isTrue();
     }
     assertThat(thread.read() - before).isEqualTo(machine.readingNanos);
+  }
+
+  @Test
+  void aRestThatEndsLateCostsNoVirtualTime() {
+    shared.set(trial, 0.5, 0);
+    other.beginWait();
+    visit(4 * MILLI);
+    other.endedOutside(Long.MAX_VALUE);
+    long before = other.read();
+    machine.lateness = 3 * MILLI;
+    other.rest(null);
+    assertThat(machine.rested).isEqualTo(2 * MILLI);
+    assertThat(other.read()).isEqualTo(before);
   }
 
   @Test
