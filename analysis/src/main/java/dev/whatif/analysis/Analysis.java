@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a profile's entries one at a time, in memory that does not grow with their number. For one thread at a time. */
 public final class Analysis {
@@ -20,6 +21,9 @@ public final class Analysis {
   private final Build unknown = new Build();
   private Build newest = unknown;
   private long newestMillis = Long.MIN_VALUE;
+  private @Nullable RunStart newestStart;
+  /** The last program with experiments that the same command started before the newest. */
+  private Build before = unknown;
 
   /** Adds an entry. A run's start must come before its other entries. */
   public void add(Entry entry) {
@@ -27,6 +31,11 @@ public final class Analysis {
       Build build = builds.computeIfAbsent(List.of(start.program(), start.build()), key -> new Build());
       buildOfRun.put(start.run(), build);
       if (start.epochMillis() >= newestMillis) {
+        // The JVMs of one command share its seed.
+        boolean nextStep =
+            newestStart != null && newestStart.seed() == start.seed() && !newestStart.program().equals(start.program());
+        before = nextStep ? reported() : unknown;
+        newestStart = start;
         newestMillis = start.epochMillis();
         newest = build;
       }
@@ -37,7 +46,8 @@ public final class Analysis {
   /** What the entries so far show. Only curves with new data are fitted again. */
   public Result result() {
     List<String> notes = new ArrayList<>();
-    long otherRuns = buildOfRun.values().stream().filter(build -> !build.equals(newest)).count();
+    Build reported = reported();
+    long otherRuns = buildOfRun.values().stream().filter(build -> !build.equals(reported)).count();
     if (otherRuns > 0) {
       notes.add("Only the newest build is reported, since a line number may mean another line in another build or program: "
           + otherRuns + (otherRuns == 1 ? " run is" : " runs are") + " left out.");
@@ -45,12 +55,17 @@ public final class Analysis {
     if (!newest.equals(unknown) && unknown.experiments() > 0) {
       notes.add("Experiments whose run has no start entry are left out, since their build is unknown.");
     }
-    return newest.result(notes, awaited);
+    return reported.result(notes, awaited);
+  }
+
+  /** A script's last step may be a short JVM of no interest. */
+  private Build reported() {
+    return newest.experiments() == 0 && !before.equals(unknown) && before.experiments() > 0 ? before : newest;
   }
 
   /** The latest measurements behind one of the result's curves, up to this many for each speedup. */
   public List<Measurement> measurements(Point point, Target target, int limit) {
-    return newest.measurements(point, target, limit);
+    return reported().measurements(point, target, limit);
   }
 
   Build newest() {

@@ -56,6 +56,15 @@ class AnalysisTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"CleanUp, 1, first", "CleanUp, 2, last", "Shop, 1, last"})
+  void onlyAShortLastStepOfTheSameCommandIsPassedOver(String program, long seed, String reported) {
+    analysis.add(new RunStart("first", 1, "Shop", "a", "17", 2, "timer", Mode.LINE, 1, List.of()));
+    add("first", LINE, window(0, 0, 1, 0.8), window(0.5, 0, 0.6, 0.8));
+    analysis.add(new RunStart("last", 2, program, "b", "17", 2, "timer", Mode.LINE, seed, List.of()));
+    assertThat(analysis.result().runs()).extracting(RunStart::run).containsExactly(reported);
+  }
+
+  @ParameterizedTest
   @CsvSource({"20, 1.0, AGREE", "20, 1.15, DISAGREE", "2, 1.15, NOT_ENOUGH_DATA"})
   void aRealSlowdownIsComparedWithItsUndoing(int experiments, double undone, Outcome outcome) {
     for (int i = 0; i < experiments; i++) {

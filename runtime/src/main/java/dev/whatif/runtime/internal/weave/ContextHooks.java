@@ -58,7 +58,7 @@ final class ContextHooks {
   private void probe(Edits body, Target target, boolean named) {
     int id = context.probes().idOf(target);
     if (context.probes().gates.of(id) == null) {
-      context.problems().add("Some targets were not tried: a run follows at most " + Gates.MAX_CALLS
+      context.problems().add("Some targets were not tried: a JVM follows at most " + Gates.MAX_CALLS
           + " callers and inclusive methods.");
       return;
     }
