@@ -7,6 +7,7 @@ import dev.whatif.runtime.internal.weave.Probe;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -153,9 +154,21 @@ final class Candidates {
     List<Target> targets = isNamedRun()
         ? bench.weaver().probes().stream().filter(Probe::named).map(Probe::target).toList()
         : shares.worthProbing(MIN_PROBES, limit);
+    Set<Target> permanent = new HashSet<>();
+    Set<String> withLastingLoops = new HashSet<>();
+    for (Probe probe : bench.weaver().probes()) {
+      if (probe.permanent()) {
+        permanent.add(probe.target());
+        withLastingLoops.add(probe.target().className());
+      }
+    }
     Map<Target, Set<Target>> wanted = new HashMap<>();
     for (Target target : targets) {
-      wanted.put(target, shares.callbacksOf(target));
+      // Transforming a class again leaves its running loops interpreted, which a small target is not worth.
+      if (permanent.contains(target) || !withLastingLoops.contains(target.className()) || shares.of(target) >= WORTH_A_BATCH
+          || !target.isPlain()) {
+        wanted.put(target, shares.callbacksOf(target));
+      }
     }
     return wanted;
   }

@@ -174,7 +174,7 @@ public final class LiveStudy implements Study {
         endSurvey();
         keepToBudget((long) (Budget.OVERHEAD * SURVEY_NANOS));
       }
-      long pause = Math.min(MAX_SURVEY_PAUSE_NANOS, 2 * SURVEY_NANOS + (long) (SURVEY_PAUSE * ticker.now()));
+      long pause = Math.min(MAX_SURVEY_PAUSE_NANOS, 4 * SURVEY_NANOS + (long) (SURVEY_PAUSE * ticker.now()));
       nextSurveyAt = ticker.now() + (long) ((0.5 + random.nextDouble()) * pause);
     }
   }

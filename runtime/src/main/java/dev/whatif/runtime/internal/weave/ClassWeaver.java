@@ -6,9 +6,11 @@ import dev.whatif.profile.Target;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
 import net.bytebuddy.utility.OpenedClassReader;
@@ -45,6 +47,8 @@ final class ClassWeaver {
   private final BitSet untouched = new BitSet(0);
   /** Methods that the user's options or annotations ask to change. */
   private final BitSet askedFor = new BitSet(0);
+  /** Probing these later would transform the class again, which leaves the loop's running frame interpreted for good. */
+  private final Set<String> calledByEndlessLoops = new HashSet<>();
   private final List<Probe> probes = new ArrayList<>(0);
 
   ClassWeaver(Context context, @Nullable ClassLoader loader, String internalName, byte[] bytes) {
@@ -88,6 +92,9 @@ final class ClassWeaver {
   private byte @Nullable [] weaveWithinLimits() {
     while (true) {
       ClassNode type = parse();
+      if (searches() && calledByEndlessLoops.addAll(Loop.ownMethodsCalledEndlessly(type))) {
+        type = parse();
+      }
       BitSet changed = edit(type);
       if (changed.isEmpty()) {
         return null;
@@ -151,6 +158,7 @@ final class ClassWeaver {
         int index = methods.size();
         MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
         boolean wanted = scan.mayNeedHooks.get(index) || needsEveryMethod() || plan.concerns(name)
+            || calledByEndlessLoops.contains(name.concat(descriptor))
             || JdkRules.first(internalName, name, descriptor) != null || JdkRules.runsSelectAction(internalName, name)
             || HandOverHooks.concern(internalName, name);
         return wanted && !untouched.get(index) ? method : null;
@@ -224,11 +232,15 @@ final class ClassWeaver {
     return namedLines;
   }
 
+  private boolean searches() {
+    return inScope && context.options().targets().isEmpty() && !context.options().surveyOnly();
+  }
+
   private void addProbes(Edits body, Hierarchy hierarchy, BitSet named, boolean withFound) {
     String method = body.code.method.name;
     ProbeHooks hooks = new ProbeHooks(body, hierarchy);
-    boolean searching = withFound && inScope && context.options().targets().isEmpty() && !context.options().surveyOnly();
-    BitSet permanent = searching ? hooks.longLivedLines(context.options().mode()) : new BitSet();
+    boolean called = calledByEndlessLoops.contains(method.concat(body.code.method.desc));
+    BitSet permanent = withFound && searches() ? hooks.permanentLines(context.options().mode(), called) : new BitSet();
     permanent.or(named);
     BitSet lines = body.code.lines();
     lines.set(0);

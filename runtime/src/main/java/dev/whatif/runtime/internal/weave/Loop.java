@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** The instructions from a loop's head to the last jump back to it. */
@@ -45,6 +47,24 @@ record Loop(Code code, int head, int last) {
       end = Math.max(end, loop.last);
     }
     return loops;
+  }
+
+  /** The names and descriptors of the class's own methods that its endless loops call. */
+  static List<String> ownMethodsCalledEndlessly(ClassNode type) {
+    List<String> called = new ArrayList<>();
+    for (MethodNode method : type.methods) {
+      if (method.instructions.size() == 0 || !method.desc.endsWith(")V")) {
+        continue;
+      }
+      for (Loop loop : longLivedIn(new Code(method))) {
+        for (int i = loop.runsUntilStopped() ? loop.head : Integer.MAX_VALUE; i <= loop.last; i++) {
+          if (loop.code.at(i) instanceof MethodInsnNode call && call.owner.equals(type.name)) {
+            called.add(call.name.concat(call.desc));
+          }
+        }
+      }
+    }
+    return called;
   }
 
   boolean contains(int index) {

@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.weave;
 
 import dev.whatif.profile.Mode;
 import java.util.BitSet;
+import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -71,10 +72,13 @@ final class ProbeHooks {
     edits.around(Hook.SUSPEND.call(id), Hook.RESUME.call(id), Hook.RESUME.call(id));
   }
 
-  /** The lines of long-lived loops that can take much time themselves; line 0 in method mode, or with no line numbers. */
-  BitSet longLivedLines(Mode mode) {
+  /**
+   * The lines that can take much time themselves, in long-lived loops or in the whole method; line 0 in method mode, or with no
+   * line numbers.
+   */
+  BitSet permanentLines(Mode mode, boolean wholeMethod) {
     BitSet lines = new BitSet();
-    for (Loop outer : Loop.longLivedIn(code)) {
+    for (Loop outer : wholeMethod ? List.of(new Loop(code, 0, code.size - 1)) : Loop.longLivedIn(code)) {
       if (mode == Mode.METHOD) {
         lines.set(0);
         return lines;

@@ -95,7 +95,19 @@ class ProbesTest {
     WovenProgram methods = new WovenProgram("mode=method");
     methods.run("serve");
     assertThat(methods.weaver.probes()).extracting(Probe::target)
-        .containsExactlyInAnyOrder(new Target(FIXTURES, "serve", 0), new Target(FIXTURES, "armsWhileLooping", 0));
+        .containsExactlyInAnyOrder(
+            new Target(FIXTURES, "serve", 0), new Target(FIXTURES, "inScope", 0), new Target(FIXTURES, "armsWhileLooping", 0));
+  }
+
+  @Test
+  void whatAnEndlessLoopCallsInItsOwnClassNeedsNoSecondTransformation() {
+    WovenProgram program = new WovenProgram("");
+    program.run("serve");
+    Target callee = program.weaver.probes().stream().map(Probe::target).filter(target -> target.method().equals("inScope"))
+        .findFirst().orElseThrow();
+    program.weaver.probe(Map.of(callee, Set.of()));
+    assertThat(program.batches).isEmpty();
+    assertThat(program.run(FIXTURES, "serve", program.weaver.idOf(callee))).contains("work", "[callee]");
   }
 
   @Test
