@@ -84,8 +84,8 @@ public final class Accuracy {
       }
       spark.finish();
       System.out.printf("  %d runs of %.0f ms%n", times.size(), mean(times) / 1e6);
-      print(spark.point("tasks"), job, truth);
-      print(spark.point("tasks of .*"), job, truth);
+      spark.result().points().stream().filter(point -> point.name().startsWith("tasks"))
+          .forEach(point -> print(point, job, truth));
       spark.result().notes().forEach(note -> System.out.println("  " + note));
     }
   }

@@ -73,6 +73,32 @@ class SparkIT {
   }
 
   @Test
+  @Tag("thorough")
+  void tasksThatQueueForALockGetOnlyTheGainsOfExperiments() throws Exception {
+    try (SparkRun spark = new SparkRun(folder, SparkRun.TWO_THREADS, true, "spark.whatif.speedups=0,75", "spark.whatif.seed=1")) {
+      for (int runs = 0; runs == 0 || experiments(spark).size() < 4; runs++) {
+        assertThat(runs).as("runs without enough experiments").isLessThan(MAX_RUNS);
+        spark.run("locked", 1, Steps.PLAIN);
+      }
+      assertThat(spark.finish()).isZero();
+
+      assertThat(spark.result().notes()).anyMatch(note -> note.startsWith("The points 'tasks' and 'records' are withheld"));
+      assertThat(spark.result().points()).isNotEmpty().allMatch(point -> point.name().contains(" of fold at Jobs.java"));
+    }
+  }
+
+  @Test
+  @Tag("thorough")
+  void tasksThatShareAnExecutorButNoLockKeepTheirRanking() throws Exception {
+    try (SparkRun spark = new SparkRun(folder, SparkRun.TWO_THREADS, true)) {
+      spark.run("skewed", 12, Steps.PLAIN);
+      assertThat(spark.finish()).isZero();
+      assertThat(spark.result().notes()).noneMatch(note -> note.contains("withheld"));
+      assertThat(spark.point("tasks").opportunities().get(0).target().method()).isEqualTo("reconcile");
+    }
+  }
+
+  @Test
   void aBadOptionIsNamedAndTheJobRunsUnprofiled() throws Exception {
     try (SparkRun spark = new SparkRun(folder, SparkRun.TWO_THREADS, true, "spark.whatif.speedup=50")) {
       assertThat(spark.run("skewed", 1, Steps.PLAIN).result()).isEqualTo(Jobs.skewedResult(1));

@@ -41,8 +41,12 @@ public record Report(String backend, List<Part> parts, List<End> ends, @Nullable
     }
   }
 
-  /** Where a task spent the {@code nanos} for which one stretch of a survey saw it. */
-  public record Part(long order, long task, long nanos, Map<Target, Time> times) implements Serializable {}
+  /**
+   * Where a task spent the {@code nanos} for which one stretch of a survey saw it.
+   *
+   * @param lockNanos its waits for other tasks' locks. They are sampled, so in a short task they can exceed {@code nanos}.
+   */
+  public record Part(long order, long task, long nanos, long lockNanos, Map<Target, Time> times) implements Serializable {}
 
   /**
    * A task has ended.

@@ -16,6 +16,7 @@ final class Task {
 
   private Map<Target, Report.Time> times = new HashMap<>();
   private long samples;
+  private long lockNanos;
   private volatile long end;
   private volatile boolean ended;
 
@@ -41,12 +42,19 @@ final class Task {
     time.waitNanos += waitNanos;
   }
 
+  void addLockWait(long nanos) {
+    lockNanos += nanos;
+  }
+
   /** Hands over the largest targets of a stretch, and forgets its samples. */
   Report.Part drain(long from, long to) {
     Map<Target, Report.Time> largest = times.entrySet().stream()
         .sorted((one, other) -> Long.compare(other.getValue().nanos(), one.getValue().nanos()))
         .limit(MAX_TARGETS).collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    long nanos = Math.max(0, (ended ? Math.min(to, end) : to) - Math.max(from, start));
+    Report.Part part = new Report.Part(order.id(), id, nanos, lockNanos, largest);
     times = new HashMap<>();
-    return new Report.Part(order.id(), id, Math.max(0, (ended ? Math.min(to, end) : to) - Math.max(from, start)), largest);
+    lockNanos = 0;
+    return part;
   }
 }

@@ -35,6 +35,7 @@ final class TaskStudy implements Study {
   private final Consumer<Report> reports;
   private final Listener listener;
   private final TaskSurvey survey;
+  private final LockWatch locks = new LockWatch(System.nanoTime());
   private final String backend;
 
   // Guarded by this.
@@ -100,9 +101,11 @@ final class TaskStudy implements Study {
     synchronized (this) {
       surveyed.add(task);
     }
+    locks.add(task);
     return () -> {
       long now = System.nanoTime();
       task.end(now);
+      locks.remove(task);
       CoreTime used = CoreTime.ofCurrentThread().since(cores);
       synchronized (this) {
         endedInStretch.add(task);
@@ -134,6 +137,7 @@ final class TaskStudy implements Study {
       while (true) {
         Integer stage = nextWanted();
         bench.ticker().sleep(0);
+        locks.look(System.nanoTime());
         if (stage != null && !obey(stage)) {
           return;
         }
@@ -166,7 +170,7 @@ final class TaskStudy implements Study {
   private synchronized @Nullable Integer nextWanted() {
     if (wanted.isEmpty()) {
       try {
-        wait(TICK_MILLIS);
+        wait(survey.isRunning() ? LockWatch.INTERVAL_MILLIS : TICK_MILLIS);
       } catch (InterruptedException e) {
         // Only the ticker stops this thread.
       }

@@ -126,8 +126,8 @@ final class Books {
   /** Writes what concerns the application as a whole. */
   synchronized void conclude() {
     write(surveys.total(run));
-    whole.forEachExperiment(this::write);
     List<String> sentences = new ArrayList<>(notes);
+    Doubts.reasonToWithhold(whole.lockShare()).ifPresentOrElse(sentences::add, () -> whole.forEachExperiment(this::write));
     if (!whole.hasTasks()) {
       sentences.add("No task finished while whatif watched.");
     } else if (backend != null && surveys.isEmpty()) {

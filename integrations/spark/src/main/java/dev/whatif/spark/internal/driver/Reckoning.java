@@ -8,6 +8,7 @@ import dev.whatif.spark.internal.replay.Executor;
 import dev.whatif.spark.internal.replay.Replay;
 import dev.whatif.spark.internal.replay.Stage;
 import dev.whatif.spark.internal.replay.Task;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +40,15 @@ final class Reckoning {
     Map<Target, Savings.Row> rows = new HashMap<>();
     reaches().entrySet().stream().sorted(Map.Entry.comparingByValue(Comparator.reverseOrder())).limit(MAX_TARGETS)
         .forEach(large -> rows.put(large.getKey(), rowOf(large.getKey(), large.getValue(), speedups)));
-    return new Savings(nanos, rows);
+    return new Savings(nanos, lockShare(), rows);
+  }
+
+  /** Of the tasks' time or, if that is more, of the round's length, which a few stragglers at a lock can decide. */
+  private double lockShare() {
+    double[] waits = tasks.stream().mapToDouble(task -> (double) round.seen(task).lockNanos).toArray();
+    double ofTasks = Arrays.stream(waits).sum() / (double) Math.max(1, Arrays.stream(lengths).sum());
+    Arrays.setAll(waits, i -> Math.min(waits[i], (double) lengths[i]));
+    return Math.min(1, Math.max(ofTasks, saved(waits, 1) / (double) Math.max(1, nanos)));
   }
 
   /** Each target's time spread over the slots, and its longest time in one task of each stage. */

@@ -43,7 +43,7 @@ final class RepeatedJob {
   private final Planner planner;
   private final Queue<Pending> pending = new ArrayDeque<>();
   private @Nullable Pending current;
-  private Savings latest = new Savings(1, Map.of());
+  private Savings latest = new Savings(1, 0, Map.of());
   private List<Integer> shape = List.of();
   private List<Target> candidates = List.of();
   private int alikeRuns;

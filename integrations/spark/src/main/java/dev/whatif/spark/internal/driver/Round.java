@@ -20,6 +20,7 @@ final class Round {
   static final class Seen {
     final Map<Target, Report.Time> times = new HashMap<>();
     long sampledNanos;
+    long lockNanos;
     Report.@Nullable End end;
   }
 
@@ -63,6 +64,7 @@ final class Round {
   void add(Report.Part part) {
     Seen task = recordOf(part.task());
     task.sampledNanos += part.nanos();
+    task.lockNanos += part.lockNanos();
     part.times().forEach((target, time) -> task.times.computeIfAbsent(target, first -> new Report.Time()).add(time));
   }
 

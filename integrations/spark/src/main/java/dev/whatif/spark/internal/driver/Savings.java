@@ -8,8 +8,9 @@ import java.util.Map;
  * What speedups would have taken off a round.
  *
  * @param nanos the round's length without whatif
+ * @param lockShare the share of it that went to tasks' waits for each other's locks
  */
-record Savings(long nanos, Map<Target, Row> rows) {
+record Savings(long nanos, double lockShare, Map<Target, Row> rows) {
   /** One target's time, and its saving by group and speedup. The groups are a jackknife's pseudo-values. */
   static final class Row {
     final double[][] nanos;

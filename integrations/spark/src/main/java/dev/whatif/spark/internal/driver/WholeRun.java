@@ -20,6 +20,7 @@ final class WholeRun {
   private Work work = new Work(0, 0);
   private long nanos;
   private long idleNanos;
+  private double lockNanos;
   private long lastEnd = Long.MAX_VALUE;
 
   WholeRun(List<Double> speedups) {
@@ -33,6 +34,7 @@ final class WholeRun {
     lastEnd = timeline.end();
     idleNanos += idle;
     nanos += idle + length;
+    lockNanos += like.lockShare() * (double) length;
     work = work.plus(round.work());
     like.rows().forEach((target, row) ->
         rows.computeIfAbsent(target, first -> new Savings.Row(speedups.size())).add(row, length / (double) like.nanos()));
@@ -41,6 +43,11 @@ final class WholeRun {
   /** The share of the time in which no job ran. */
   double idleShare() {
     return idleNanos / (double) Math.max(1, nanos);
+  }
+
+  /** The share of the jobs' time that went to tasks' waits for each other's locks. */
+  double lockShare() {
+    return lockNanos / (double) Math.max(1, nanos - idleNanos);
   }
 
   boolean hasTasks() {

@@ -1,10 +1,12 @@
 package dev.whatif.spark.internal.driver;
 
 import static dev.whatif.spark.internal.driver.FakeCluster.MILLI;
+import static dev.whatif.spark.internal.driver.FakeCluster.QUEUE;
 import static dev.whatif.spark.internal.driver.FakeCluster.of;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Result;
 import dev.whatif.analysis.Verdict;
 import dev.whatif.profile.Experiment;
@@ -44,6 +46,38 @@ class BooksTest {
       assertThat(of(result, point, "enrich").verdict()).as(point).isEqualTo(Verdict.NO_EFFECT);
     }
     assertThat(result.hotspots().get(0).target().method()).isEqualTo("enrich");
+  }
+
+  @Test
+  void tasksThatQueueForALockGetOnlyTheGainsOfExperiments() {
+    FakeCluster cluster = new FakeCluster(2, Map.of("seed", "1"));
+    for (int run = 0; run < 120; run++) {
+      cluster.run("daily", Collections.nCopies(2, Map.of("enrich", 400, "book", 500, QUEUE, 100)));
+    }
+    Result result = cluster.finish();
+    assertThat(result.points()).map(Point::name).containsExactlyInAnyOrder("tasks of daily", "records of daily");
+    assertThat(result.notes()).anyMatch(note -> note.contains("withheld: tasks waited for each other's locks for 10%"));
+    assertThat(result.hotspots().get(0).target().method()).isEqualTo("book");
+  }
+
+  @Test
+  void stragglersAtALockAreNotHiddenByManyOtherTasks() {
+    FakeCluster cluster = new FakeCluster(100, Map.of());
+    List<Map<String, Integer>> tasks = new ArrayList<>(Collections.nCopies(100, Map.of("parse", 500)));
+    Collections.fill(tasks.subList(0, 2), Map.of("enrich", 400, "book", 500, QUEUE, 100));
+    cluster.run("wide", tasks);
+    Result result = cluster.finish();
+    assertThat(result.points()).isEmpty();
+    assertThat(result.notes()).anyMatch(note -> note.contains("locks for 10%"));
+  }
+
+  @Test
+  void slightWaitsForLocksWithholdNothing() {
+    FakeCluster cluster = new FakeCluster(2, Map.of());
+    cluster.run("even", Collections.nCopies(2, Map.of("parse", 990, QUEUE, 10)));
+    Result result = cluster.finish();
+    assertThat(of(result, "tasks", "parse").at(0.5).gain()).isCloseTo(0.495, within(0.002));
+    assertThat(result.notes()).isEmpty();
   }
 
   @Test

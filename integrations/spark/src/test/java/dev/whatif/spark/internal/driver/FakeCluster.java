@@ -23,6 +23,8 @@ import java.util.Set;
 /** Executors of one slot each on a fake clock, which run jobs of one stage and report to the driver's books. */
 final class FakeCluster {
   static final long MILLI = 1_000_000;
+  /** The step that stands for a wait for another task's lock. */
+  static final String QUEUE = "queue";
 
   final List<Entry> entries = new ArrayList<>();
   final List<Order> orders = new ArrayList<>();
@@ -80,12 +82,14 @@ final class FakeCluster {
     }
     Map<Target, Report.Time> times = new HashMap<>();
     List<Survey.Share> shares = new ArrayList<>();
-    steps.forEach((step, millis) -> {
+    Map<String, Integer> computed = new HashMap<>(steps);
+    computed.remove(QUEUE);
+    computed.forEach((step, millis) -> {
       Target target = new Target("com.acme.Steps", step, 0);
       Arrays.fill(times.computeIfAbsent(target, first -> new Report.Time()).cpuNanos, MILLI * millis / Report.GROUPS);
       shares.add(new Survey.Share(target, MILLI * millis, 0));
     });
-    return new Report("perf", List.of(new Report.Part(order.id(), tasks, nanos, times)),
+    return new Report("perf", List.of(new Report.Part(order.id(), tasks, nanos, MILLI * steps.getOrDefault(QUEUE, 0), times)),
         List.of(new Report.End(order.id(), tasks, 0, nanos, 0, 0, CoreTime.UNKNOWN)), new Survey("", nanos, nanos, shares),
         List.of());
   }
