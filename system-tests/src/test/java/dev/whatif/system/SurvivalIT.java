@@ -57,7 +57,8 @@ class SurvivalIT extends OnEachJdk {
   }
 
   private static boolean hasExperimented(Jvm jvm) throws Exception {
-    return jvm.entries(Experiment.class).stream().anyMatch(experiment -> experiment.run().contains("-" + jvm.process.pid() + "-"));
+    String pid = "-" + jvm.process.pid() + "-";
+    return jvm.entries(Experiment.class).stream().anyMatch(experiment -> experiment.run().contains(pid));
   }
 
   private static void kill(Jvm jvm) throws Exception {

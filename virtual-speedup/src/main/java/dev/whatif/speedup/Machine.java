@@ -13,11 +13,6 @@ public interface Machine {
   /** Keeps the core busy for a moment, at most about {@code nanos}. */
   void spin(long nanos);
 
-  /** Whether a {@link #rest} this long, with no parking, would end by a timer rather than at the thread's next turn. */
-  default boolean canSleep(long nanos) {
-    return true;
-  }
-
   /**
    * Gives the core away for a moment, at most about {@code nanos}.
    *

@@ -214,12 +214,7 @@ public final class ThreadClock {
       // Each rest ends in a wait for a core if those are scarce, so one must do, for the debt to come too.
       long asked = Math.min((long) (ledger.debt() / (crowded ? 1 - ledger.meanRate() : 1)), deadline - start);
       pausing = true;
-      if (crowded || signals != null || machine.canSleep(asked)) {
-        machine.rest(asked, signals != null);
-      } else {
-        // The program has no use for the core, and another process would keep it for a whole turn.
-        machine.spin(asked);
-      }
+      machine.rest(asked, signals != null);
       pausing = false;
       Signal signal = signals == null ? null : signals.get();
       if (signal != null) {

@@ -52,6 +52,7 @@ class SparkIT {
   }
 
   @Test
+  @Tag("thorough")
   void aLostExecutorCostsOnlyItsOwnExperiments() throws Exception {
     try (SparkRun spark = new SparkRun(folder, SparkRun.TWO_EXECUTORS, true,
         "spark.whatif.target=Steps#reconcile", "spark.whatif.speedups=0,75", "spark.whatif.seed=1")) {

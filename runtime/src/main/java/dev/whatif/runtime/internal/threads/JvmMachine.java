@@ -30,17 +30,12 @@ public final class JvmMachine implements Machine {
   }
 
   @Override
-  public boolean canSleep(long nanos) {
-    return nanos - TIMER_SLACK_NANOS >= TimeUnit.MILLISECONDS.toNanos(1) && !Thread.currentThread().isInterrupted();
-  }
-
-  @Override
   @SuppressWarnings("ThreadPriorityCheck") // No other way gives the core away for less than a millisecond without the permit.
   public void rest(long nanos, boolean mayPark) {
     long early = nanos - TIMER_SLACK_NANOS;
     if (mayPark) {
       LockSupport.parkNanos(early);
-    } else if (canSleep(nanos)) {
+    } else if (early >= TimeUnit.MILLISECONDS.toNanos(1) && !Thread.currentThread().isInterrupted()) {
       try {
         Thread.sleep(TimeUnit.NANOSECONDS.toMillis(early));
       } catch (InterruptedException e) {
