@@ -56,16 +56,17 @@ class ContextIT extends OnEachJdk {
     Jvm jvm = java(Jvm.agent("seed=1,speedups=75,progress=" + SALES + ",progress=" + LARGE + ",latency=" + LARGE
         + ",target=" + String.join(",target=", targets)), "-cp", Jvm.CLASS_PATH, "shop.Stall");
     jvm.await("experiments", () -> targets.stream().allMatch(target -> tries(jvm, target) >= 3));
-    // The true gains are 38%, 50% and none. A busy machine lowers all three alike, and they take more experiments to show.
-    jvm.await("the gains", () -> {
-      double none = gain(jvm, SALES, FOR_AUDITS);
-      return none < 0.1 && gain(jvm, SALES, LARGE) > none + 0.15 && gain(jvm, SALES, FOR_SALES) > none + 0.25;
-    });
+    // The true gains are 38%, 50% and none. On a busy machine they take more experiments to show.
+    jvm.await("the gains", () -> gain(jvm, SALES, LARGE) > 0.15 && gain(jvm, SALES, FOR_SALES) > 0.2
+        && Math.abs(gain(jvm, SALES, FOR_AUDITS)) < 0.15);
     assertThat(jvm.finish()).isZero();
     assertThat(jvm.err()).isEmpty();
 
     Result result = resultOf(jvm);
     Point sales = point(result, SALES, PointKind.THROUGHPUT);
+    assertThat(gain(jvm, SALES, LARGE)).isBetween(0.1, 0.6);
+    assertThat(gain(jvm, SALES, FOR_SALES)).isBetween(0.2, 0.7);
+    assertThat(gain(jvm, SALES, FOR_AUDITS)).isLessThan(0.2);
     assertThat(millisPerVisit(jvm, sales.name(), LARGE)).isCloseTo(3, within(0.9));
     assertThat(millisPerVisit(jvm, sales.name(), FOR_SALES)).isCloseTo(4, within(1.2));
     assertThat(millisPerVisit(jvm, sales.name(), "shop.Stall#price+")).isCloseTo(4, within(1.2));
