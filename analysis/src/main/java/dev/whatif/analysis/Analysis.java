@@ -20,7 +20,6 @@ public final class Analysis {
   /** Holds the entries of runs whose start is missing. */
   private final Build unknown = new Build();
   private Build newest = unknown;
-  private long newestMillis = Long.MIN_VALUE;
   private @Nullable RunStart newestStart;
   /** The last program with experiments that the same command started before the newest. */
   private Build before = unknown;
@@ -30,13 +29,12 @@ public final class Analysis {
     if (entry instanceof RunStart start) {
       Build build = builds.computeIfAbsent(List.of(start.program(), start.build()), key -> new Build());
       buildOfRun.put(start.run(), build);
-      if (start.epochMillis() >= newestMillis) {
+      if (newestStart == null || start.epochMillis() >= newestStart.epochMillis()) {
         // The JVMs of one command share its seed.
         boolean nextStep =
             newestStart != null && newestStart.seed() == start.seed() && !newestStart.program().equals(start.program());
         before = nextStep ? reported() : unknown;
         newestStart = start;
-        newestMillis = start.epochMillis();
         newest = build;
       }
     }

@@ -57,7 +57,10 @@ record Loop(Code code, int head, int last) {
         continue;
       }
       for (Loop loop : longLivedIn(new Code(method))) {
-        for (int i = loop.runsUntilStopped() ? loop.head : Integer.MAX_VALUE; i <= loop.last; i++) {
+        if (!loop.runsUntilStopped()) {
+          continue;
+        }
+        for (int i = loop.head; i <= loop.last; i++) {
           if (loop.code.at(i) instanceof MethodInsnNode call && call.owner.equals(type.name)) {
             called.add(call.name.concat(call.desc));
           }
