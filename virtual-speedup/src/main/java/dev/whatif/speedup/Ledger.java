@@ -15,6 +15,7 @@ final class Ledger {
   /** Hooks come in bursts, so a thread may pay this much in advance by reading the clock. */
   private static final long ADVANCE_NANOS = 8_000;
   private static final long THROTTLE_NANOS = 1_000_000;
+  private static final long HABIT_NANOS = 100_000_000;
 
   final SharedClock shared;
   final Machine machine;
@@ -32,10 +33,18 @@ final class Ledger {
   long visitNanos;
   /** Own time for which the slowdown has not been served. */
   long unslowedNanos;
+  /** The same for the time in the target that may be its own, though no hook says so. */
+  long unslowedDoubtfulNanos;
+  /** Whether the current visit has reached a hook, and whether it has waited at one. */
+  boolean visitHooked;
+  boolean visitWaited;
+  final PauseAllowance allowance;
   /** A monitor was entered since the last update, while the shared delay stood still. */
   boolean mayHaveBlocked;
 
   private long cpuTime;
+  /** Time off the core less time on it, outside the waits that hooks see, of late. */
+  private long offCoreLead;
   private @Nullable Pace joined;
 
   Ledger(SharedClock shared) {
@@ -46,6 +55,7 @@ final class Ledger {
     sharedDelay = shared.delayAt(now);
     delay = sharedDelay;
     cpuTime = machine.cpuTime();
+    allowance = new PauseAllowance(now);
   }
 
   /** Backdates the books to the thread's start. Returns false if there is no CPU clock to tell how long it has run. */
@@ -117,6 +127,13 @@ final class Ledger {
     if (timing) {
       earn(now, time, elapsed - offCore);
     }
+    if (!mayHaveBlocked) {
+      offCoreLead = Math.max(-HABIT_NANOS, Math.min(HABIT_NANOS, offCoreLead + 2 * offCore - elapsed));
+      if (timing && offCore > 0 && pace.trial != null) {
+        pace.trial.addOffCore(offCore);
+        unslowedDoubtfulNanos += offCore;
+      }
+    }
     if (offCore > 0 && (!mayHaveBlocked || shared.load() != Load.SPARE)) {
       long limit = Math.max(creditable, keepPaceWhileThrottled(offCore));
       creditUpTo(limit, gainedOffCore(limit - sharedDelay, elapsed, offCore));
@@ -128,6 +145,11 @@ final class Ledger {
     mayHaveBlocked = false;
     moveTo(time, reached);
     return offCore;
+  }
+
+  /** Whether the thread has been off its core for most of the time that no hook took for a wait. */
+  boolean waitsUnseen() {
+    return offCoreLead > HABIT_NANOS / 10;
   }
 
   /** Closes a stretch in which the thread did not run the program, and which the caller has booked. */
@@ -177,11 +199,11 @@ final class Ledger {
   void hide() {
     Pace was = joined;
     if (was != null) {
-      shared.raiseTo(Math.max(delay, was.lineAt(now)));
+      shared.raiseTo(Math.max(Math.min(delay, was.ceilingAt(now)), was.lineAt(now)));
       was.leave();
       joined = null;
     } else if (inTarget && delay - sharedDelay > SLACK_NANOS) {
-      shared.raiseTo(delay);
+      shared.raiseTo(Math.min(delay, pace.ceilingAt(now)));
     }
   }
 
@@ -233,6 +255,7 @@ final class Ledger {
       }
       pace = current;
       unslowedNanos = 0;
+      unslowedDoubtfulNanos = 0;
       delay = Math.max(delay, current.floor);
       if (shown) {
         show();

@@ -15,6 +15,10 @@ final class Pace {
 
   private static final int COUNT_BITS = 22;
   private static final long COUNT_MASK = (1L << COUNT_BITS) - 1;
+  /** The word has room for heights within 36 minutes of the anchor, which moves when they are a quarter as far. */
+  private static final long FAR_FROM_ANCHOR = 1L << (Long.SIZE - COUNT_BITS - 3);
+  /** A visit that began in an earlier window, or a rest that ended late, may put the shared delay this far ahead. */
+  private static final long MAX_AHEAD_NANOS = 10_000_000;
 
   final @Nullable Trial trial;
   final double speedup;
@@ -27,6 +31,7 @@ final class Pace {
   volatile long end = Long.MAX_VALUE;
 
   private final AtomicCounter rising;
+  private volatile long anchor;
 
   Pace(@Nullable Trial trial, double speedup, double slowdown, long start, long startDelay, long floor) {
     this(trial, speedup, slowdown, start, startDelay, floor, Counters.local());
@@ -49,16 +54,19 @@ final class Pace {
   /** The highest line at this time. */
   long lineAt(long now) {
     long word = rising.get();
-    return word == 0 ? NOT_RISING : baseAt(now) + (word >> COUNT_BITS);
+    return word == 0 ? NOT_RISING : baseAt(now) + heightIn(word);
   }
 
   void join(long now, long delay) {
-    long height = delay - baseAt(now);
+    long height = Math.min(delay - baseAt(now), MAX_AHEAD_NANOS);
+    if (Math.abs(height - anchor) > FAR_FROM_ANCHOR) {
+      anchor = height;
+    }
     long word;
     long highest;
     do {
       word = rising.get();
-      highest = word == 0 ? height : Math.max(height, word >> COUNT_BITS);
+      highest = word == 0 ? height : Math.max(height, heightIn(word));
     } while (!rising.compareAndSet(word, highest << COUNT_BITS | ((word & COUNT_MASK) + 1)));
   }
 
@@ -72,6 +80,19 @@ final class Pace {
   /** The share of the stretch from {@code from} to {@code to} that lies in this window. */
   double overlap(long from, long to) {
     return to <= from ? 0 : Math.max(0, Math.min(to, end) - Math.max(from, start)) / (double) (to - from);
+  }
+
+  /**
+   * The most shared delay that the speedup can have caused by this time. Without this bound, each thread that oversleeps makes
+   * all others owe, and among hundreds of sleepers virtual time stands still.
+   */
+  long ceilingAt(long now) {
+    return baseAt(now) + MAX_AHEAD_NANOS;
+  }
+
+  private long heightIn(long word) {
+    long near = anchor;
+    return near + ((word - (near << COUNT_BITS)) >> COUNT_BITS);
   }
 
   private long baseAt(long now) {

@@ -5,8 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's virtual clock: what its waits do to it, and how it pauses. Only that thread may use it. */
 public final class ThreadClock {
-  /** No pause is longer, so that the program's timeouts and heartbeats survive. The rest of the debt is forgiven. */
-  public static final long MAX_PAUSE_NANOS = 250_000_000;
+  /**
+   * No pause is longer, so that the program's timeouts and heartbeats survive. The rest of the debt is forgiven. The manual
+   * promises 250 ms, and a pause can end late.
+   */
+  public static final long MAX_PAUSE_NANOS = 225_000_000;
 
   /** With cores to spare, a thread takes up to this long to start running. That is not a wait for anybody. */
   private static final long WAKE_UP_NANOS = 100_000;
@@ -55,6 +58,7 @@ public final class ThreadClock {
 
   /** Returns false if {@link #settle} has anything to do. Reads the clock at most once. */
   public boolean trySettle() {
+    ledger.visitHooked = true;
     if (ledger.surelyOwes()) {
       return false;
     }
@@ -96,7 +100,9 @@ public final class ThreadClock {
 
   /** The same for a thread that has just settled up, and may not be waking anybody. */
   public Signal notice(int key) {
-    return new Signal(key, ledger.now, ledger.delay, ledger.sharedDelay, replyAt, ledger.delay - delayAtReply, owedForReply);
+    ledger.visitHooked = true;
+    return new Signal(key, ledger.now, ledger.delay, ledger.sharedDelay, replyAt, ledger.delay - delayAtReply, owedForReply,
+        ledger.waitsUnseen());
   }
 
   /** A monitor was entered. Returns false if noting that is not enough, and {@link #enteredMonitor} must be called. */
@@ -128,6 +134,7 @@ public final class ThreadClock {
 
   /** Settles up before a wait. One of {@link #wokenBy}, {@link #woken}, {@link #endedOutside} and {@link #didNotWait} follows. */
   public void beginWait() {
+    ledger.visitHooked = true;
     ledger.update();
     payOnCore();
     Trial trial = ledger.pace.trial;
@@ -165,6 +172,10 @@ public final class ThreadClock {
       ledger.creditUpTo(signal.delay(), signal.delaySinceReply());
     } else {
       ledger.creditUpTo(signal.delay(), signal.at() - start);
+      if (signal.fromUnseenWait() && ledger.inTarget && ledger.pace.trial != null) {
+        ledger.pace.trial.addRelayed(now - start);
+        ledger.unslowedDoubtfulNanos += now - start;
+      }
     }
     creditWaitForCore(now, Math.max(start, signal.at()), Math.max(ledger.sharedDelay, signal.sharedDelay()), WAKE_UP_NANOS);
     endWait(now, outside > 0);
@@ -207,7 +218,7 @@ public final class ThreadClock {
       return;
     }
     ledger.hide();
-    long deadline = ledger.now + MAX_PAUSE_NANOS;
+    long deadline = ledger.allowance.begin(ledger.now, ledger.pace.speedup);
     boolean crowded = shared.load() == Load.CROWDED;
     while (owes(deadline)) {
       long start = ledger.now;
@@ -235,6 +246,7 @@ public final class ThreadClock {
         break;
       }
     }
+    ledger.allowance.end(ledger.now);
     ledger.show();
   }
 
@@ -295,7 +307,7 @@ public final class ThreadClock {
     boolean timing = ledger.timing;
     ledger.timing = false;
     ledger.hide();
-    long deadline = ledger.now + MAX_PAUSE_NANOS;
+    long deadline = ledger.allowance.begin(ledger.now, ledger.pace.speedup);
     pausing = true;
     while (owes(deadline)) {
       long start = ledger.now;
@@ -304,6 +316,7 @@ public final class ThreadClock {
       ledger.delay += ledger.now - start - offCore;
     }
     pausing = false;
+    ledger.allowance.end(ledger.now);
     ledger.timing = timing && ledger.inTarget;
     ledger.show();
   }
@@ -338,6 +351,8 @@ public final class ThreadClock {
   private void endWait(long now, boolean outside) {
     replyAt = Signal.NO_REPLY;
     deferred = 0;
+    // A write to a socket can take a while, and yet waits for nothing.
+    ledger.visitWaited |= now - ledger.now > TIMER_NANOS;
     ledger.skipTo(now);
     Trial trial = ledger.pace.trial;
     if (ledger.inTarget && trial != null) {

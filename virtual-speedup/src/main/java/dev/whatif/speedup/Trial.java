@@ -18,12 +18,33 @@ public final class Trial {
   private static final double CLOCK_BLUR_NANOS = 30;
   private static final double BLURRED_VISIT_NANOS = 200;
 
+  /**
+   * Running totals over all threads.
+   *
+   * @param offCoreNanos time in visits for which the thread was off its core, outside any wait that a hook saw
+   * @param relayedNanos time in visits spent waiting for a thread that itself waits where no hook sees it
+   * @param addedNanos what a real slowdown added to the visits
+   * @param handOffs visits that reached a hook and never waited, and so may have begun something that nobody waits for
+   */
+  public record Totals(long ownNanos, long offCoreNanos, long relayedNanos, long addedNanos, long handOffs) {
+    /** What has been added since then. */
+    public Totals since(Totals earlier) {
+      return new Totals(ownNanos - earlier.ownNanos, offCoreNanos - earlier.offCoreNanos, relayedNanos - earlier.relayedNanos,
+          addedNanos - earlier.addedNanos, handOffs - earlier.handOffs);
+    }
+  }
+
   final int probe;
 
   private final LongAdder ownNanos = new LongAdder();
   private final LongAdder timedNanos = new LongAdder();
   private final LongAdder timedVisits = new LongAdder();
   private final LongAdder visits = new LongAdder();
+  private final LongAdder offCoreNanos = new LongAdder();
+  private final LongAdder relayedNanos = new LongAdder();
+  private final LongAdder addedNanos = new LongAdder();
+  private final LongAdder handOffs = new LongAdder();
+  private volatile boolean slowsWholeVisits;
   private volatile double visitNanos;
   private volatile double sampledNanos = Double.NaN;
   private volatile boolean waitsOutside;
@@ -55,6 +76,19 @@ public final class Trial {
     return ownNanos.sum();
   }
 
+  public Totals totals() {
+    return new Totals(ownNanos.sum(), offCoreNanos.sum(), relayedNanos.sum(), addedNanos.sum(), handOffs.sum());
+  }
+
+  /** Makes a real slowdown lengthen a visit's time off the core and its relayed waits too. A speedup cannot undo that. */
+  public void slowWholeVisits() {
+    slowsWholeVisits = true;
+  }
+
+  boolean slowsWholeVisits() {
+    return slowsWholeVisits;
+  }
+
   /** The mean own time of a visit. */
   public double visitNanos() {
     return visitNanos;
@@ -83,8 +117,11 @@ public final class Trial {
         : Math.max((timed - CLOCK_BLUR_NANOS) / 2, Math.min(sampled, timed + CLOCK_BLUR_NANOS));
   }
 
-  void visited(int count) {
+  void visited(int count, boolean handedOff) {
     visits.add(count);
+    if (handedOff) {
+      handOffs.add(count);
+    }
   }
 
   public boolean isPlacebo() {
@@ -93,6 +130,18 @@ public final class Trial {
 
   void addOwn(long nanos) {
     ownNanos.add(nanos);
+  }
+
+  void addOffCore(long nanos) {
+    offCoreNanos.add(nanos);
+  }
+
+  void addRelayed(long nanos) {
+    relayedNanos.add(nanos);
+  }
+
+  void addSlowdown(long nanos) {
+    addedNanos.add(nanos);
   }
 
   /** Records a timed visit, the calling thread's {@code nth} in this trial. */

@@ -67,6 +67,8 @@ public final class Visits {
       return;
     }
     ledger.visitNanos = 0;
+    ledger.visitHooked = false;
+    ledger.visitWaited = false;
     if (weight == 1) {
       ledger.timing = true;
       ledger.show();
@@ -107,7 +109,7 @@ public final class Visits {
       ledger.earn((long) (weight * Math.min(current.shortVisitNanos(), Ledger.LONG_NANOS)), ledger.pace.speedup);
     }
     if (ledger.timing || sampled) {
-      current.visited(weight);
+      current.visited(weight, ledger.visitHooked && !ledger.visitWaited);
     }
     ledger.timing = false;
     serveSlowdown(current);
@@ -134,23 +136,33 @@ public final class Visits {
   /** Really lengthens the visit. The added time is the target's, so it is sped up like the rest. */
   private void serveSlowdown(Trial current) {
     Pace pace = ledger.pace;
-    long remaining = Math.min((long) (pace.slowdown * ledger.unslowedNanos), ThreadClock.MAX_PAUSE_NANOS);
-    while (remaining > 0 && ledger.pace == pace) {
-      long before = ledger.now;
-      long served;
-      if (current.waitsOutside()) {
-        ledger.machine.rest(remaining, false);
-        ledger.skipTo(ledger.machine.nanoTime());
-        served = ledger.now - before;
-      } else {
-        ledger.machine.spin(remaining);
-        long offCore = ledger.update();
-        served = ledger.now - before - offCore;
-      }
-      ledger.delay += (long) (pace.speedup * served);
-      remaining -= served;
+    if (pace.slowdown == 0) {
+      return;
     }
+    long start = ledger.now;
+    long deadline = ledger.allowance.begin(start, 0);
+    long own = (long) (pace.slowdown * ledger.unslowedNanos);
+    long whole = current.slowsWholeVisits() ? own + (long) (pace.slowdown * ledger.unslowedDoubtfulNanos) : 0;
+    // Spinning for the own time waits for a core as often as the visit did. What is left of the whole was spent blocked.
+    while ((own > 0 || ledger.now - start < whole) && ledger.pace == pace && ledger.now < deadline) {
+      long before = ledger.now;
+      long asked = Math.min(own > 0 ? own : start + whole - before, deadline - before);
+      long offCore = 0;
+      if (own <= 0 || current.waitsOutside()) {
+        ledger.machine.rest(asked, false);
+        ledger.skipTo(ledger.machine.nanoTime());
+      } else {
+        ledger.machine.spin(asked);
+        offCore = ledger.update();
+      }
+      long served = ledger.now - before - offCore;
+      ledger.delay += (long) (pace.speedup * served);
+      own -= served;
+    }
+    ledger.allowance.end(ledger.now);
+    current.addSlowdown(ledger.now - start);
     ledger.unslowedNanos = 0;
+    ledger.unslowedDoubtfulNanos = 0;
   }
 
   /** A geometric gap has no memory, so neither a short-lived thread nor a pattern in the visits biases the sample. */

@@ -3,6 +3,8 @@ package dev.whatif.speedup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The rules of the virtual clock, one at a time. All threads share one fake clock and take turns. */
@@ -184,6 +186,85 @@ class ThreadClockTest {
     other.settle();
     other.settle();
     assertThat(machine.spun).isEqualTo(ThreadClock.MAX_PAUSE_NANOS);
+  }
+
+  @Test
+  void aCallOfManyStepsTakesAtMostFourTimesAsLongPlusTheBound() {
+    // Each step is followed by a debt of ten times its length.
+    shared.set(trial, 0.5, 0);
+    long ran = 0;
+    for (int step = 0; step < 100; step++) {
+      other.settle();
+      machine.now += 2 * MILLI;
+      ran += 2 * MILLI;
+      shared.raiseTo(shared.delayAt(machine.now) + 20 * MILLI);
+    }
+    assertThat(machine.now).isBetween(4 * ran, 4 * ran + ThreadClock.MAX_PAUSE_NANOS);
+  }
+
+  @Test
+  void aRealSlowdownKeepsToTheSameBound() {
+    shared.set(trial, 0, 1000);
+    for (int step = 0; step < 100; step++) {
+      visit(2 * MILLI);
+    }
+    assertThat(machine.now).isBetween(800 * MILLI, 800 * MILLI + ThreadClock.MAX_PAUSE_NANOS);
+  }
+
+  @Test
+  void sleepersThatWakeLateDoNotDriveEachOthersDebtUp() {
+    List<ThreadClock> sleepers = Stream.generate(() -> new ThreadClock(shared, null)).limit(50).toList();
+    shared.set(trial, 0.5, 0);
+    machine.lateness = 6 * MILLI;
+    for (int round = 0; round < 20; round++) {
+      for (ThreadClock sleeper : sleepers) {
+        sleeper.visits().enter(PROBE);
+        sleeper.beginWait();
+        machine.now += MILLI / 10;
+        sleeper.endedOutside(MILLI / 10);
+        sleeper.rest(null);
+        sleeper.visits().exit(machine.now);
+      }
+    }
+    assertThat(shared.delayAt(machine.now)).isLessThanOrEqualTo(machine.now / 2 + 10 * MILLI);
+  }
+
+  @Test
+  void aWindowOfHoursStillCountsItsDelay() {
+    shared.set(trial, 0.75, 0);
+    for (int minute = 1; minute <= 300; minute++) {
+      machine.now += 60_000 * MILLI;
+      worker.visits().enter(PROBE);
+      machine.now += 4 * MILLI;
+      assertThat(shared.delayAt(machine.now)).as("in minute %d", minute).isEqualTo(minute * 3 * MILLI);
+      worker.visits().exit(machine.now);
+    }
+  }
+
+  @Test
+  void timeOffTheCoreThatNoHookExplainsIsCountedAndCanBeSlowed() {
+    machine.offCore = 0;
+    Visits visits = new ThreadClock(shared, null).visits();
+    trial.slowWholeVisits();
+    shared.set(trial, 0, 1);
+    visits.enter(PROBE);
+    machine.now += 8 * MILLI;
+    machine.offCore += 6 * MILLI;
+    visits.exit(machine.now);
+    assertThat(trial.totals()).isEqualTo(new Trial.Totals(2 * MILLI, 6 * MILLI, 0, 8 * MILLI, 0));
+    assertThat(machine.spun).isEqualTo(2 * MILLI);
+    assertThat(machine.rested).isEqualTo(6 * MILLI);
+  }
+
+  @Test
+  void aVisitThatWakesAnotherThreadAndDoesNotWaitIsAHandOff() {
+    shared.set(trial, 0, 0);
+    visit(MILLI);
+    worker.visits().enter(PROBE);
+    worker.signal(0);
+    machine.now += MILLI;
+    worker.visits().exit(machine.now);
+    assertThat(trial.totals().handOffs()).isEqualTo(1);
   }
 
   @Test

@@ -1,10 +1,12 @@
 package dev.whatif.runtime.internal.threads;
 
+import dev.whatif.speedup.CpuClocks;
 import dev.whatif.speedup.Machine;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.agrona.UnsafeApi;
 
 /** Real clocks, and pauses that leave a thread's park permit and interrupt status as they were. */
 public final class JvmMachine implements Machine {
@@ -12,7 +14,9 @@ public final class JvmMachine implements Machine {
   private static final long TIMER_SLACK_NANOS = 100_000;
 
   private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-  private final boolean hasCpuClock = threads.isCurrentThreadCpuTimeSupported();
+  private final boolean hasCpuClock =
+      threads.isCurrentThreadCpuTimeSupported() && CpuClocks.isFine(threads::getCurrentThreadCpuTime);
+  private final long interruptStatus = interruptStatusOffset();
 
   @Override
   public long nanoTime() {
@@ -35,14 +39,32 @@ public final class JvmMachine implements Machine {
     long early = nanos - TIMER_SLACK_NANOS;
     if (mayPark) {
       LockSupport.parkNanos(early);
-    } else if (early >= TimeUnit.MILLISECONDS.toNanos(1) && !Thread.currentThread().isInterrupted()) {
+    } else if (early >= TimeUnit.MILLISECONDS.toNanos(1)
+        && !UnsafeApi.getBooleanVolatile(Thread.currentThread(), interruptStatus)) {
       try {
         Thread.sleep(TimeUnit.NANOSECONDS.toMillis(early));
       } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
+        restoreInterrupt(Thread.currentThread());
       }
     } else if (early > 0) {
       Thread.yield();
+    }
+  }
+
+  /** The program may override {@code interrupt} and {@code isInterrupted}, but not those of a virtual thread. */
+  private void restoreInterrupt(Thread thread) {
+    if (VirtualThreads.isVirtual(thread)) {
+      thread.interrupt();
+    } else {
+      UnsafeApi.putBooleanVolatile(thread, interruptStatus, true);
+    }
+  }
+
+  private static long interruptStatusOffset() {
+    try {
+      return UnsafeApi.objectFieldOffset(Thread.class.getDeclaredField("interrupted"));
+    } catch (NoSuchFieldException e) {
+      throw new IllegalStateException("cannot find a thread's interrupt status", e);
     }
   }
 }

@@ -18,7 +18,7 @@ public final class SelfTest {
   public static void loadClasses() throws ClassNotFoundException {
     ClassLoader loader = SelfTest.class.getClassLoader();
     String speedup = SharedClock.class.getPackageName();
-    for (String name : List.of("Ledger", "Visits", "ThreadClock", "Signal", "Trial", "Load")) {
+    for (String name : List.of("Ledger", "Visits", "ThreadClock", "Signal", "Trial", "Load", "PauseAllowance")) {
       Class.forName(speedup + '.' + name, true, loader);
     }
     load(List.of(Listener.class, SlowPath.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class));
