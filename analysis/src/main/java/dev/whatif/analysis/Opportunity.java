@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Opportunity(
     Target target, @Nullable String sourceFile, Verdict verdict, long experiments, List<Gain> curve, List<Gain> p50,
-    List<Gain> p99, @Nullable Hotspot ordinary) {
+    List<Gain> p99, @Nullable Hotspot ordinary, Basis basis) {
   /** The curve's mean gain over all speedups up to the largest tried. Opportunities are ranked by it. */
   public double impact() {
     double area = 0;

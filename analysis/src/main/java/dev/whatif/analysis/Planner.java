@@ -1,5 +1,6 @@
 package dev.whatif.analysis;
 
+import dev.whatif.analysis.internal.Build;
 import dev.whatif.analysis.internal.Need;
 import dev.whatif.analysis.internal.RunPlanner;
 import dev.whatif.profile.Target;
@@ -17,24 +18,16 @@ public final class Planner {
   /** Below this share a curve's shape is lost in the noise, so only its far end is measured. */
   public static final double SMALL_SHARE = 0.15;
 
-  private static final double PLACEBO_SPEEDUP = 0.25;
   /** Windows far from their baseline would suffer from drift. */
   private static final int MAX_SPEEDUPS = 4;
   private static final int REVISIT_EVERY = 8;
-
-  /**
-   * One experiment.
-   *
-   * @param target null for a placebo
-   * @param speedups the windows in running order, 0 for a baseline
-   */
-  public record Plan(@Nullable Target target, List<Double> speedups) {}
 
   private static final class Candidate {
     final Target target;
     double share;
     long tries;
     long lastPlan;
+    long lastCheck = -1;
 
     Candidate(Target target) {
       this.target = target;
@@ -48,12 +41,21 @@ public final class Planner {
   private long plans;
   private long placebos;
   private long lastPlacebo;
+  private long holds;
+  private long lastHold;
+  private boolean mayReallySlow;
 
   /** Plans with these speedups, as fractions. With none above 0, no plan inserts a delay. */
   public Planner(Analysis analysis, List<Double> speedups, long seed) {
     this.analysis = analysis;
     this.speedups = speedups.stream().filter(speedup -> speedup > 0).distinct().sorted().toList();
     this.random = new Random(seed);
+  }
+
+  /** Lets plans really slow a target down or stop the program, for a caller that can carry those out. */
+  public Planner withRealSlowdowns() {
+    mayReallySlow = !speedups.isEmpty();
+    return this;
   }
 
   /** Makes a target eligible, or updates its share: its sampled time per unit of wall time, summed over threads. */
@@ -88,12 +90,18 @@ public final class Planner {
     if (!speedups.isEmpty() && (candidates.isEmpty() || placeboIsDue())) {
       placebos++;
       lastPlacebo = plans;
-      return new Plan(null, aroundBaseline(List.of(PLACEBO_SPEEDUP)));
+      return new Plan(null, aroundBaseline(List.of(Plan.PLACEBO_SPEEDUP)));
     }
     if (candidates.isEmpty()) {
       return new Plan(null, List.of(0.0, 0.0));
     }
-    Map<Target, Need> needs = analysis.newest().needs();
+    Build build = analysis.newest();
+    if (mayReallySlow && build.wantsHold() && plans - lastHold > 1 + holds) {
+      holds++;
+      lastHold = plans;
+      return Plan.hold();
+    }
+    Map<Target, Need> needs = build.needs();
     Candidate chosen = choose(needs);
     chosen.tries++;
     chosen.lastPlan = plans;
@@ -102,6 +110,17 @@ public final class Planner {
       return new Plan(chosen.target, List.of(0.0, 0.0));
     }
     Need need = needs.get(chosen.target);
+    if (mayReallySlow) {
+      boolean slowdowns = build.placeboFailed() || (need != null && need.slowdowns());
+      boolean trusted = need == null ? !build.placeboFailedEverywhere() : need.speedups();
+      if (slowdowns && (!trusted || chosen.tries % 2 == 0)) {
+        return Plan.slowdown(chosen.target, random);
+      }
+      if (isCheckDue(chosen, need)) {
+        chosen.lastCheck = chosen.tries;
+        return Plan.check(chosen.target, pickSpeedups(1), random);
+      }
+    }
     boolean wholeCurve = need == null ? chosen.share >= SMALL_SHARE : need.wholeCurve();
     return new Plan(chosen.target, aroundBaseline(pickSpeedups(wholeCurve ? MAX_SPEEDUPS : 1)));
   }
@@ -129,6 +148,11 @@ public final class Planner {
     return plans - lastPlacebo >= gap;
   }
 
+  /** Never twice in a row, so that checks which yield nothing cannot take a target over. */
+  private boolean isCheckDue(Candidate candidate, @Nullable Need need) {
+    return mayReallySlow && need != null && need.check() && candidate.tries > candidate.lastCheck + 1;
+  }
+
   private Candidate choose(Map<Target, Need> needs) {
     boolean revisit = plans % REVISIT_EVERY == 0 || speedups.isEmpty();
     Candidate best = candidates.values().iterator().next();
@@ -137,6 +161,8 @@ public final class Planner {
       double priority;
       if (candidate.tries == 0) {
         priority = 1e6 + candidate.share;
+      } else if (isCheckDue(candidate, needs.get(candidate.target)) && candidate.lastCheck < 0) {
+        priority = 1e3 + candidate.share;
       } else if (revisit) {
         // Programs have phases, so even a settled target gets a turn, the larger ones sooner.
         priority = 1 - 1 / (1 + (plans - candidate.lastPlan) * Math.sqrt(candidate.share + 0.01));

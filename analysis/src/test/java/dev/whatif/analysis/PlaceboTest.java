@@ -29,19 +29,75 @@ class PlaceboTest {
       for (int i = 0; i < 25; i++) {
         assertThat(simulation.experiments(1).of(line).verdict()).isNotEqualTo(Verdict.GAIN);
       }
-      assertThat(simulation.of(line).curve()).allMatch(entry -> entry.gain() == 0 && entry.high() == 0);
-      assertThat(simulation.point().caveat()).contains("No speedup can raise this throughput");
+      Opportunity found = simulation.experiments(25).of(line);
+      assertThat(found.verdict()).isNotEqualTo(Verdict.GAIN);
+      assertThat(found.curve()).allMatch(entry -> entry.gain() < 0.01 && entry.low() < 0 && entry.high() > 0);
+      assertThat(found.last().high()).isLessThan(0.04);
+      if (slack == 1) {
+        assertThat(simulation.point().caveat()).as("seed %d", seed).contains("No speedup can raise this throughput");
+      }
     }
   }
 
   @Test
-  void aPartlyPacedLoadIsCorrected() {
+  void aWaitThatNoHookSeesIsRankedByRealSlowdowns() {
+    for (int seed = 0; seed < 50; seed++) {
+      Simulation simulation = new Simulation(seed, 0.02);
+      simulation.paced = 0.75;
+      simulation.unseenWait = true;
+      Target flush = simulation.critical(0.75);
+      simulation.blocked.add(flush);
+      Target encode = simulation.critical(0.25);
+      Target idle = simulation.irrelevant(0.5);
+      for (int i = 0; i < 60; i++) {
+        assertThat(simulation.experiments(1).point().caveat() + "").doesNotContain("No speedup can");
+      }
+      assertThat(simulation.point().opportunities()).extracting(Opportunity::target).containsExactly(flush, encode, idle);
+      assertThat(simulation.of(flush).basis()).isEqualTo(Basis.REAL_SLOWDOWN);
+      assertThat(simulation.of(flush).verdict()).isEqualTo(Verdict.GAIN);
+      assertThat(simulation.of(flush).last().gain()).isCloseTo(0.75 * 0.75, within(0.07));
+      assertThat(0.25 * 0.75).isBetween(simulation.of(encode).last().low(), simulation.of(encode).last().high());
+      assertThat(simulation.of(idle).verdict()).isNotEqualTo(Verdict.GAIN);
+    }
+  }
+
+  @Test
+  void theIntervalsOfRealSlowdownsAllowForACurveThatLevelsOff() {
+    Score score = new Score(100, seed -> {
+      Simulation simulation = new Simulation(seed, 0.02);
+      simulation.paced = 0.5;
+      simulation.unseenWait = true;
+      simulation.line(0.9, speedup -> Math.min(0.15, 0.9 * speedup));
+      simulation.irrelevant(0.3);
+      return simulation.seconds(10);
+    });
+    assertThat(score.hold()).isGreaterThan(94);
+    assertThat(score.falseVerdicts).isZero();
+  }
+
+  @Test
+  void aPlaceboThatGainsDoesNotShowThatAClockSetsThePace() {
+    Simulation simulation = new Simulation(1, 0.01);
+    simulation.paced = 1;
+    Target line = simulation.critical(0.8);
+    for (int i = 0; i < 20; i++) {
+      simulation.run(new Plan(null, List.of(0.0, 0.25)));
+      simulation.run(new Plan(line, List.of(0.0, 0.75)));
+    }
+    assertThat(simulation.point().caveat()).contains("cannot tell").doesNotContain("No speedup can");
+    assertThat(simulation.of(line).verdict()).isEqualTo(Verdict.NOT_ENOUGH_DATA);
+    assertThat(0.6).isBetween(simulation.of(line).last().low(), simulation.of(line).last().high());
+    assertThat(simulation.analysis.result().settled()).isFalse();
+  }
+
+  @Test
+  void aPartlyPacedLoadIsRankedByRealSlowdowns() {
     Simulation simulation = new Simulation(1, 0.01);
     simulation.paced = 0.5;
     Target critical = simulation.critical(0.4);
     Target irrelevant = simulation.irrelevant(0.3);
     simulation.seconds(20);
-    assertThat(simulation.point().caveat()).contains("corrected");
+    assertThat(simulation.point().caveat()).contains("real slowdowns");
     assertThat(simulation.of(critical).last().gain()).isCloseTo(0.3, within(0.02));
     assertThat(simulation.of(irrelevant).last().gain()).isCloseTo(0, within(0.02));
     assertThat(simulation.of(irrelevant).verdict()).isNotEqualTo(Verdict.GAIN);
@@ -79,7 +135,7 @@ class PlaceboTest {
   void aLatencyThatPausesChangeIsNotRanked() {
     Point point = latency(true, 0.4, 1.5);
     assertThat(point.opportunities()).isEmpty();
-    assertThat(point.caveat()).contains("Not ranked", "queues grow");
+    assertThat(point.caveat()).contains("cannot tell", "queues grow");
   }
 
   @Test

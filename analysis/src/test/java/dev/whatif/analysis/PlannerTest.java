@@ -2,7 +2,6 @@ package dev.whatif.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.whatif.analysis.Planner.Plan;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import java.util.List;

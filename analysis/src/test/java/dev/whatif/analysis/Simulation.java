@@ -1,18 +1,20 @@
 package dev.whatif.analysis;
 
-import dev.whatif.analysis.Planner.Plan;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 
 /** A made-up program whose true gains are known, profiled by the real planner and estimator. */
 final class Simulation {
@@ -37,11 +39,21 @@ final class Simulation {
   /** The share of the work that arrives by the clock, and how much delay it can absorb. */
   double paced;
   double slack = 1;
+  /** Whether what absorbs the delay is no clock but a wait that no hook sees. Its work is not made up after a stop. */
+  boolean unseenWait;
+  /** The lines whose time is all spent in such a wait. */
+  final Set<Target> blocked = new HashSet<>();
+  /** The lines whose virtual speedups are lost, though their real changes are not. */
+  final Set<Target> deaf = new HashSet<>();
+  /** How many times slower than at its best the program is in each window. */
+  IntToDoubleFunction level = window -> 1;
+  /** The degrees of freedom of the noise, which is normal if this is 0. */
+  int tails;
   int windows;
 
   Simulation(long seed, double noise) {
     this.random = new Random(seed * 7919 + 13);
-    this.planner = new Planner(analysis, SPEEDUPS, random.nextLong());
+    this.planner = new Planner(analysis, SPEEDUPS, random.nextLong()).withRealSlowdowns();
     this.noise = noise;
   }
 
@@ -82,24 +94,40 @@ final class Simulation {
   void run(Plan plan) {
     plans.add(plan);
     Line line = lines.get(plan.target());
-    analysis.add(
-        new Experiment("run", plan.target(), "Cart.java", 0, plan.speedups().stream().map(each -> window(line, each)).toList()));
+    analysis.add(new Experiment("run", plan.target(), "Cart.java", 0,
+        plan.steps().stream().map(step -> window(line, step, plan.kind())).toList()));
   }
 
-  private Window window(Line line, double speedup) {
+  private Window window(Line line, Plan.Step step, Plan.Kind planned) {
     int index = windows++;
-    boolean runs = line != null && line.runs.test(index);
-    double work = runs ? line.share : 0;
-    double gain = runs && speedup > 0 ? line.truth.applyAsDouble(speedup) : 0;
-    double delay = line != null ? work * speedup : speedup / (1 - speedup + paced * speedup);
-    double virtual = (1 - gain) * (1 - Math.min(slack, paced * delay)) * Math.exp(noise * random.nextGaussian());
+    double speedup = step.speedup();
+    double whole = line != null && line.runs.test(index) ? line.share : 0;
+    double work = line != null && blocked.contains(line.target) ? 0 : whole;
+    double added = step.slowdown() * (planned == Plan.Kind.SLOWDOWN ? whole : work);
+    boolean hold = planned == Plan.Kind.HOLD && speedup > 0;
+    double absorbing = hold && unseenWait ? 0 : paced;
+    double delay = line != null ? (work + added) * speedup : speedup / (1 - speedup + absorbing * speedup);
+    double saved = line != null && deaf.contains(line.target) ? -added : delay - added;
+    double gain = whole == 0 || saved == 0 ? 0 : line.truth.applyAsDouble(saved / whole);
+    double virtual = (1 - gain) * (1 - Math.min(slack, absorbing * delay)) * Math.exp(noise * deviate());
     if (random.nextDouble() < wildChance) {
       virtual += 0.3 + 2 * random.nextDouble();
     }
     double gc = random.nextDouble() < gcChance ? virtual * gcShare * 2 * random.nextDouble() : 0;
-    long nanos = nanos(virtual + delay + gc);
-    Reading reading = new Reading("done", kind, VISITS, nanos, nanos(delay), 0, List.of());
-    return new Window(speedup, 0, nanos, nanos(work), nanos(gc), 0, List.of(reading));
+    double unit = level.applyAsDouble(index);
+    long nanos = nanos(unit * (virtual + delay + gc));
+    Reading reading = new Reading("done", kind, VISITS, nanos, nanos(unit * delay), 0, List.of());
+    return new Window(speedup, step.slowdown(), nanos, nanos(work), nanos(gc), 0, List.of(reading),
+        new Window.Visits(nanos(whole - work), 0, nanos(added), 0), hold ? nanos(delay) : 0);
+  }
+
+  private double deviate() {
+    double normal = random.nextGaussian();
+    double squares = 0;
+    for (int i = 0; i < tails; i++) {
+      squares += Math.pow(random.nextGaussian(), 2);
+    }
+    return tails == 0 ? normal : normal / Math.sqrt(squares / tails);
   }
 
   private static long nanos(double units) {

@@ -180,6 +180,11 @@ final class EntryDecoder {
     long targetNanos = 0;
     long gcNanos = 0;
     long stallNanos = 0;
+    long offCoreNanos = 0;
+    long relayedNanos = 0;
+    long addedNanos = 0;
+    long handOffs = 0;
+    long holdNanos = 0;
     List<Reading> readings = List.of();
     while (nextField()) {
       switch (json.currentName()) {
@@ -189,11 +194,17 @@ final class EntryDecoder {
         case "target" -> targetNanos = number();
         case "gc" -> gcNanos = number();
         case "stall" -> stallNanos = number();
+        case "offCore" -> offCoreNanos = number();
+        case "relayed" -> relayedNanos = number();
+        case "added" -> addedNanos = number();
+        case "handOffs" -> handOffs = number();
+        case "hold" -> holdNanos = number();
         case "readings" -> readings = list(this::reading);
         default -> json.skipChildren();
       }
     }
-    return new Window(speedup, slowdown, nanos, targetNanos, gcNanos, stallNanos, readings);
+    return new Window(speedup, slowdown, nanos, targetNanos, gcNanos, stallNanos, readings,
+        new Window.Visits(offCoreNanos, relayedNanos, addedNanos, handOffs), holdNanos);
   }
 
   private Reading reading() throws IOException {

@@ -150,6 +150,11 @@ final class EntryEncoder {
     field("target", window.targetNanos());
     field("gc", window.gcNanos());
     field("stall", window.stallNanos());
+    field("offCore", window.visits().offCoreNanos());
+    field("relayed", window.visits().relayedNanos());
+    field("added", window.visits().addedNanos());
+    field("handOffs", window.visits().handOffs());
+    field("hold", window.holdNanos());
     if (!window.readings().isEmpty()) {
       json.writeArrayFieldStart("readings");
       for (Reading reading : window.readings()) {

@@ -86,6 +86,7 @@ public final class JsonReport {
     boolean inFile = place.className() == null && !opportunity.target().isRegion();
     json.string("sourceFile", inFile ? place.file() : opportunity.sourceFile());
     json.constant("verdict", opportunity.verdict());
+    json.constant("basis", opportunity.basis());
     json.whole("experiments", opportunity.experiments());
     json.number("impact", opportunity.impact());
     Hotspot ordinary = opportunity.ordinary();

@@ -172,7 +172,7 @@ public final class TextReport {
       rows.add("    " + Words.figures(each));
     }
     if (verifications.stream().anyMatch(each -> each.outcome() == Verification.Outcome.DISAGREE)) {
-      rows.add("Where they disagree, the program waits in a way that whatif does not see: do not rely on that target's curve.");
+      rows.add("Where they disagree, virtual speedup is wrong for that target, and a ranking uses its real slowdowns instead.");
     }
     page.section("Verification", rows);
   }

@@ -1,5 +1,6 @@
 const CONTRASTED = 5;
 const LANES = 10;
+const FEWEST_FOR_A_VERDICT = 3;
 
 function showAnswer(point) {
   const best = point?.ranked[0];
@@ -10,6 +11,8 @@ function showAnswer(point) {
       el('strong', '', `${point.measure} ${quotedOf(best).change}`)];
   } else if (report.onlySampled) {
     lead = ['This is an ordinary profile. Most time goes to ', name(report.hotspots[0]), `: ${report.hotspots[0].ordinary}.`];
+  } else if (best?.verdict === 'not_enough_data' && best.experiments < FEWEST_FOR_A_VERDICT) {
+    lead = ['Too few experiments to show what is worth optimising. Run it for longer.'];
   } else if (best) {
     lead = [point.ranked.some(each => each.verdict === 'not_enough_data') ? 'No target is shown to be worth optimising yet.'
       : 'None of the targets that were tried is worth optimising.'];

@@ -3,6 +3,7 @@ package dev.whatif.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whatif.analysis.Analysis;
+import dev.whatif.analysis.Basis;
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Hotspot;
 import dev.whatif.analysis.Opportunity;
@@ -15,6 +16,7 @@ import dev.whatif.profile.Note;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Target;
+import dev.whatif.report.internal.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +42,8 @@ class ReportsTest {
 
   private static Opportunity opportunity(Target target, Verdict verdict, double cpuShare, Gain... curve) {
     return new Opportunity(
-        target, null, verdict, 9, List.of(curve), List.of(curve), List.of(), new Hotspot(target, cpuShare, 0));
+        target, null, verdict, 9, List.of(curve), List.of(curve), List.of(), new Hotspot(target, cpuShare, 0),
+        Basis.VIRTUAL_SPEEDUP);
   }
 
   private static Result result(PointKind kind) {
@@ -74,6 +77,13 @@ class ReportsTest {
         "Cart.java:2 50% faster: throughput +31% (28 to 34)", "12% CPU", "sum += price(item);", "Contention", "Stock.java:9",
         "No effect", "Log#audit", "61% CPU", "Not enough data", "Tax.java:7", "Verification", "agree", "real loss 30.0%",
         "ordinary profile", "61% CPU, 20% waiting");
+  }
+
+  @Test
+  void anIntervalWithNoUpperEndIsPrintedAsSuch() {
+    assertThat(Words.change(new Gain(0.75, 0.5, 0.2, 1), PointKind.THROUGHPUT)).isEqualTo("+100% (25 or more)");
+    assertThat(Words.change(new Gain(1, 0.999, 0.9, 1), PointKind.THROUGHPUT)).isEqualTo("more than +900%");
+    assertThat(Words.change(new Gain(0.75, 0.5, 0.2, 1), PointKind.LATENCY)).isEqualTo("-50% (-100 to -20)");
   }
 
   @Test

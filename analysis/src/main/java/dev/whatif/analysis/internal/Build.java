@@ -6,8 +6,6 @@ import dev.whatif.analysis.Result;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Note;
-import dev.whatif.profile.PointKind;
-import dev.whatif.profile.Reading;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
@@ -20,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pooled runs of one build of one program. */
@@ -28,17 +25,10 @@ public final class Build {
   private static final int HOTSPOTS = 10;
   private static final int MAX_NOTES = 1000;
 
-  private record PointId(String name, PointKind kind) {}
-
   private final List<RunStart> runs = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
-  private final Map<PointId, PointModel> points = new HashMap<>();
   private final Map<Target, String> sourceFiles = new HashMap<>();
-  private final OrdinaryProfile ordinary = new OrdinaryProfile();
-  private final Verifier verifier = new Verifier();
-  private String latestGuess = "";
-  private long experiments;
-  private long batchRuns;
+  private final RecentEntries entries = new RecentEntries();
   private double windowNanos;
   private double windowGcNanos;
   private double runNanos;
@@ -53,7 +43,7 @@ public final class Build {
     if (entry instanceof Experiment experiment) {
       addExperiment(experiment);
     } else if (entry instanceof Survey survey) {
-      ordinary.add(survey);
+      entries.add(survey);
     } else if (entry instanceof RunStart start) {
       runs.add(start);
     } else if (entry instanceof RunEnd end) {
@@ -65,39 +55,19 @@ public final class Build {
   }
 
   private void addExperiment(Experiment experiment) {
-    experiments++;
-    Target target = experiment.target();
-    double slowdown = 0;
-    Set<PointModel> visited = new LinkedHashSet<>();
+    entries.add(experiment);
     for (Window window : experiment.windows()) {
-      slowdown = Math.max(slowdown, window.slowdown());
       windowNanos += (double) window.nanos();
       windowGcNanos += (double) window.gcNanos();
-      ordinary.elapse((double) window.nanos());
-      if (target != null && window.targetNanos() > 0) {
-        ordinary.seen(target);
-      }
-      for (Reading reading : window.readings()) {
-        latestGuess = Reading.isGuess(reading.point()) ? reading.point() : latestGuess;
-        batchRuns += reading.kind() == PointKind.RUN_TIME ? 1 : 0;
-        visited.add(points.computeIfAbsent(new PointId(reading.point(), reading.kind()), id -> new PointModel(id.name, id.kind)));
-      }
     }
-    if (target != null && experiment.sourceFile() != null) {
-      sourceFiles.put(target, experiment.sourceFile());
-    }
-    for (PointModel point : visited) {
-      if (slowdown == 0) {
-        point.add(experiment.run(), target, experiment.windows());
-      } else if (target != null) {
-        verifier.add(target, point, slowdown, experiment.windows());
-      }
+    if (experiment.target() != null && experiment.sourceFile() != null) {
+      sourceFiles.put(experiment.target(), experiment.sourceFile());
     }
   }
 
   /** How many experiments were added. */
   public long experiments() {
-    return experiments;
+    return entries.experiments();
   }
 
   /** The findings. The awaited targets have had no experiment yet, and count against being settled. */
@@ -105,15 +75,22 @@ public final class Build {
     Map<Target, Need> known = needs();
     double progress = known.values().stream().mapToDouble(Need::progress).sum()
         / Math.max(1, known.size() + awaited.stream().filter(target -> !known.containsKey(target)).count());
+    List<String> allNotes = new ArrayList<>(firstNotes);
+    if (entries.leftOut() > 0) {
+      allNotes.add(entries.leftOut() + " of " + experiments() + " experiments are left out, since the program then ran at "
+          + "another rate or latency than for most of the later run: it was still warming up, or under another load.");
+    }
+    allNotes.addAll(notes);
     return new Result(
-        runs.stream().sorted(Comparator.comparingLong(RunStart::epochMillis)).toList(), experiments,
-        Stream.concat(firstNotes.stream(), notes.stream()).toList(), gcShare(), rankings().stream().map(Ranking::point).toList(),
-        ordinary.hottest(HOTSPOTS), verifier.verifications(), placeboInDoubt() ? Math.min(0.9, progress) : progress);
+        runs.stream().sorted(Comparator.comparingLong(RunStart::epochMillis)).toList(), experiments(), List.copyOf(allNotes),
+        gcShare(), rankings().stream().map(Ranking::point).toList(), ordinary().hottest(HOTSPOTS),
+        rankings().stream().flatMap(Ranking::verifications).toList(),
+        placeboInDoubt() || wantsHold() ? Math.min(0.9, progress) : progress);
   }
 
   /** The latest measurements behind a curve. */
   public List<Measurement> measurements(Point point, Target target, int limit) {
-    PointModel model = points.get(new PointId(point.name(), point.kind()));
+    PointModel model = entries.evidence().point(point.name(), point.kind());
     return model == null ? List.of() : model.measurements(target, limit);
   }
 
@@ -132,34 +109,42 @@ public final class Build {
     return rankings().stream().anyMatch(ranking -> ranking.placebo().isInDoubt());
   }
 
+  /** Whether the placebos have failed at any point, whose gains only real slowdowns can then tell. */
+  public boolean placeboFailed() {
+    return rankings().stream().anyMatch(ranking -> !ranking.placebo().isTrusted());
+  }
+
+  /** Whether they have failed at every point, so that virtual speedups would only disturb the program. */
+  public boolean placeboFailedEverywhere() {
+    return placeboFailed() && rankings().stream().noneMatch(ranking -> ranking.placebo().isTrusted());
+  }
+
+  /** Whether it is still to be shown if a clock sets the pace. */
+  public boolean wantsHold() {
+    return rankings().stream().anyMatch(Ranking::wantsHold);
+  }
+
   OrdinaryProfile ordinary() {
-    return ordinary;
+    return entries.evidence().ordinary;
   }
 
   long batchRuns() {
-    return batchRuns;
+    return entries.evidence().batchRuns();
   }
 
   long batchRuns(Target target, double speedup) {
-    return batchPoints().mapToLong(point -> point.added(target, speedup)).sum();
+    return entries.evidence().batchPoints().mapToLong(point -> point.added(target, speedup)).sum();
   }
 
   long batchBaselines() {
-    return batchPoints().mapToLong(PointModel::batchBaselines).sum();
-  }
-
-  private Stream<PointModel> batchPoints() {
-    return points.values().stream().filter(point -> point.kind() == PointKind.RUN_TIME);
+    return entries.evidence().batchPoints().mapToLong(PointModel::batchBaselines).sum();
   }
 
   private List<Ranking> rankings() {
     if (rankings == null) {
-      // A point that whatif chose gives way to a later choice, and to any that the user marked.
-      boolean marked = points.keySet().stream().anyMatch(id -> !Reading.isGuess(id.name()));
-      rankings = points.values().stream()
-          .filter(point -> !Reading.isGuess(point.name()) || (!marked && point.name().equals(latestGuess)))
-          .sorted(Comparator.comparing(PointModel::name).thenComparing(PointModel::kind))
-          .map(point -> new Ranking(point, ordinary, sourceFiles, gcShare())).toList();
+      int cores = runs.isEmpty() ? Integer.MAX_VALUE : runs.get(runs.size() - 1).cores();
+      rankings = entries.evidence().reportedPoints()
+          .map(point -> new Ranking(point, ordinary(), sourceFiles, cores, gcShare())).toList();
     }
     return rankings;
   }

@@ -55,7 +55,7 @@ final class Cell {
   }
 
   List<Measurement> latest(double speedup, double unit, int limit) {
-    long kept = screen();
+    long kept = screen().kept();
     return IntStream.range(Math.max(0, size - limit), size)
         .mapToObj(i -> new Measurement(speedup, 1 - (1 - gains[i]) / unit, !has(kept, i))).toList();
   }
@@ -69,26 +69,33 @@ final class Cell {
   }
 
   private void addTo(Moments moments, int limit) {
-    long kept = screen();
+    Screening screening = screen();
     for (int i = 0; i < limit; i++) {
-      if (has(kept, i)) {
+      if (has(screening.kept(), i)) {
         moments.add(gains[i], reaches[i]);
+      } else if (has(screening.close(), i)) {
+        moments.trim(screening.limit());
       }
     }
   }
 
-  private long screen() {
+  /** Observations within twice the limit are {@code close}: with other luck they would have been kept. */
+  private record Screening(long close, long kept, double limit) {}
+
+  private Screening screen() {
     double deviation = Math.max(SMALLEST_DEVIATION, noise.scale());
     long kept = withoutMinority(select(-1L, i -> true), suspects);
     if (Long.bitCount(kept) == 2) {
       // Two cannot outvote each other, but one may be impossible.
-      return withoutMinority(kept, select(kept, i -> !isPossible(i, Moments.LOWEST_YIELD, deviation)));
+      long impossible = select(kept, i -> !isPossible(i, Moments.LOWEST_YIELD, deviation));
+      return new Screening(0, withoutMinority(kept, impossible), 0);
     }
-    long wild = outliers(kept, deviation);
+    Screening first = withoutOutliers(kept, deviation);
+    long wild = kept & ~first.kept();
     // Many far-off values that the target could have caused are a phase in which it matters more, or less.
     long possible = select(wild, i -> isPossible(i, 0, deviation));
     boolean phase = Long.bitCount(possible) >= Math.max(4, Long.bitCount(kept) / 5);
-    return withoutMinority(kept, phase ? wild & ~possible : wild);
+    return new Screening(first.close(), withoutMinority(kept, phase ? wild & ~possible : wild), first.limit());
   }
 
   private boolean isPossible(int i, double lowestYield, double deviation) {
@@ -97,7 +104,7 @@ final class Cell {
   }
 
   /** Judges what is left of each gain given its reach, so that a phase in which the target runs is no outlier. */
-  private long outliers(long among, double deviation) {
+  private Screening withoutOutliers(long among, double deviation) {
     double[] scratch = new double[size];
     double sum = 0;
     for (int i = 0; i < size; i++) {
@@ -110,7 +117,8 @@ final class Cell {
     double centre = median(among, scratch, i -> gains[i] - slope * reaches[i]);
     Value residual = i -> Math.abs(gains[i] - slope * reaches[i] - centre);
     double limit = OUTLIER_DEVIATIONS * Math.max(deviation, median(among, scratch, residual) / MEDIAN_DEVIATION);
-    return select(among, i -> residual.of(i) > limit + 0.2 * Math.max(0, reaches[i] - meanReach));
+    return new Screening(select(among, i -> residual.of(i) <= 2 * limit),
+        select(among, i -> residual.of(i) <= limit + 0.2 * Math.max(0, reaches[i] - meanReach)), limit);
   }
 
   private interface Value {

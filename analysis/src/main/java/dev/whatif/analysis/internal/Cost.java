@@ -10,9 +10,12 @@ import dev.whatif.profile.Window;
  * @param time virtual time, or latency, without the collector's pauses and the machine's stalls
  * @param removed the time that was virtually removed: the most that can be gained
  * @param work the target's own time
+ * @param offCore the time in its visits off the core, where no hook saw a wait
+ * @param relayed the time in them waiting for a thread that waits unseen
+ * @param added the time that a real slowdown added to them
  * @param disturbed whether pauses and stalls were a notable part of the window
  */
-record Cost(double time, double removed, double work, boolean disturbed) {
+record Cost(double time, double removed, double work, double offCore, double relayed, double added, boolean disturbed) {
   private static final double NOTABLE_PAUSE = 0.02;
   /** Past this, too little of the window is left to tell anything. */
   private static final double MAX_PAUSE = 0.8;
@@ -31,7 +34,12 @@ record Cost(double time, double removed, double work, boolean disturbed) {
     boolean latency = kind == PointKind.LATENCY;
     double time = (latency ? (double) reading.latencyNanos() : virtual) * (1 - paused) / count;
     double removed = latency ? window.speedup() * work : (double) reading.delayNanos() / count;
-    return new Cost(time, Math.max(0, removed), work, paused > NOTABLE_PAUSE);
+    Window.Visits visits = window.visits();
+    // The collector takes a thread off its core too.
+    double offCore = Math.max(0, (1 - paused) * (double) visits.offCoreNanos() * covered / count - paused * work);
+    double added = visits.addedNanos() > 0 ? (double) visits.addedNanos() * covered / count : window.slowdown() * work;
+    return new Cost(time, Math.max(0, removed), work, offCore, Math.max(0, (double) visits.relayedNanos() * covered / count),
+        Math.max(0, added), paused > NOTABLE_PAUSE);
   }
 
   double gainOver(double baselineTime) {
@@ -42,8 +50,13 @@ record Cost(double time, double removed, double work, boolean disturbed) {
     return Math.min(removed / baselineTime, MAX_RATIO);
   }
 
+  /** A time as a share of this cost. */
+  double share(double nanos) {
+    return Statistics.clamp(nanos / time, 0, MAX_RATIO);
+  }
+
   boolean isUsable() {
-    return time > 0 && Double.isFinite(time + removed + work);
+    return time > 0 && Double.isFinite(time + removed + work + offCore + relayed + added);
   }
 
   /** Whether the target did so different an amount of work in the two that the program must have changed phase. */
@@ -53,6 +66,7 @@ record Cost(double time, double removed, double work, boolean disturbed) {
   }
 
   Cost meanWith(Cost other) {
-    return new Cost((time + other.time) / 2, 0, (work + other.work) / 2, disturbed || other.disturbed);
+    return new Cost((time + other.time) / 2, 0, (work + other.work) / 2, (offCore + other.offCore) / 2,
+        (relayed + other.relayed) / 2, 0, disturbed || other.disturbed);
   }
 }

@@ -35,7 +35,8 @@ record Fit(List<Level> levels, List<Gain> curve, long experiments, double chance
       double allowance = allowance(centre);
       double margin = Math.hypot(Statistics.margin(level.variance(), degrees), allowance);
       double low = Math.max(centre - margin, lowest - allowance);
-      double high = Math.min(centre + margin, Math.min(1, highest + allowance));
+      // A small loss may be only what the pauses cost.
+      double high = Math.min(centre + margin + Statistics.clamp(-centre, 0, slack(level)), Math.min(1, highest + allowance));
       double gain = bounded ? expectedGain(centre, level.variance(), lowest, highest) : centre;
       curve.add(new Gain(level.speedup(), Statistics.clamp(gain, low, high), low, high));
       experiments = Math.max(experiments, level.count());

@@ -13,6 +13,7 @@ final class Moments {
   private double gainSquares;
   private double reachSquares;
   private double products;
+  private double trimmedSquares;
 
   void add(double gain, double reach) {
     count++;
@@ -24,6 +25,14 @@ final class Moments {
     products += gain * reach;
   }
 
+  /**
+   * An outlier was narrowly left out of the mean. It counts towards the scatter as if it lay at the limit that it crossed, since
+   * the survivors alone look more alike than the next sample's would.
+   */
+  void trim(double limit) {
+    trimmedSquares += limit * limit;
+  }
+
   Moments copy() {
     Moments copy = new Moments();
     copy.count = count;
@@ -33,6 +42,7 @@ final class Moments {
     copy.gainSquares = gainSquares;
     copy.reachSquares = reachSquares;
     copy.products = products;
+    copy.trimmedSquares = trimmedSquares;
     return copy;
   }
 
@@ -64,7 +74,7 @@ final class Moments {
 
   /** The gains' sum of squares about their mean. */
   double scatter() {
-    return count == 0 ? 0 : Math.max(0, gainSquares - gains * gain());
+    return count == 0 ? 0 : Math.max(0, gainSquares - gains * gain()) + trimmedSquares;
   }
 
   /** The part of the scatter that differences in reach, which phases cause, do not explain. */

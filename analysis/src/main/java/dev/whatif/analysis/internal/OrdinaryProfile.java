@@ -28,6 +28,9 @@ final class OrdinaryProfile {
   private static final class Stretch {
     long number = 1;
     double coveredNanos;
+    double surveyedNanos;
+    double cpuNanos;
+    double waitNanos;
   }
 
   private final Map<Target, Time> times = new HashMap<>();
@@ -61,6 +64,9 @@ final class OrdinaryProfile {
     survey.shares().stream().findAny().ifPresent(share -> processOfRun.put(survey.run(), share.target().process()));
     String process = processOfRun.getOrDefault(survey.run(), "");
     Stretch stretch = stretchOf(process);
+    stretch.surveyedNanos += (double) survey.nanos();
+    stretch.cpuNanos += (double) survey.cpuNanos();
+    stretch.waitNanos += survey.shares().stream().mapToDouble(Survey.Share::waitNanos).sum();
     double nanos = elapsedNanos - stretch.coveredNanos;
     if (nanos > 0) {
       times.forEach((target, time) ->
@@ -95,6 +101,27 @@ final class OrdinaryProfile {
     }
     double presence = time.presentNanos / stretchOf(target.process()).coveredNanos;
     return presence > 0.8 ? 1 : presence;
+  }
+
+  /** All the time that the surveys saw in a target. */
+  double nanos(Target target) {
+    Time time = times.get(target);
+    return time == null ? 0 : time.cpu + time.wait;
+  }
+
+  /** How many threads are in a target at once, on average. */
+  double threadsIn(Target target) {
+    return nanos(target) / Math.max(1, stretchOf(target.process()).surveyedNanos);
+  }
+
+  /** How many cores the program keeps busy; 0 if it was never surveyed. */
+  double busyCores() {
+    return stretchOfProcess.values().stream().mapToDouble(each -> each.cpuNanos / Math.max(1, each.surveyedNanos)).sum();
+  }
+
+  /** How many threads wait for the outside world on behalf of code in scope, on average. */
+  double waitingThreads() {
+    return stretchOfProcess.values().stream().mapToDouble(each -> each.waitNanos / Math.max(1, each.surveyedNanos)).sum();
   }
 
   @Nullable Hotspot hotspot(Target target) {

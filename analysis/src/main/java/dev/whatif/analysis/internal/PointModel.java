@@ -1,15 +1,15 @@
 package dev.whatif.analysis.internal;
 
 import dev.whatif.analysis.Measurement;
+import dev.whatif.analysis.Verification;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All observations of one progress point. Its targets share what is known about the noise. */
@@ -20,10 +20,12 @@ final class PointModel {
   private final String name;
   private final PointKind kind;
   private Noise noise = new Noise();
-  private final Map<Target, Series> series = new LinkedHashMap<>();
+  private final Noise slowdownNoise = new Noise();
+  private final Map<Target, TargetModel> targets = new LinkedHashMap<>();
   private final Series placebo = new Series(noise);
   /** The placebo's effect on the rate of a latency point's spans. */
   private final Series arrivals = new Series(new Noise());
+  private final Series holds = new Series(new Noise());
   private final Replicas replicas = new Replicas();
   private Cell batchBaselines = new Cell(noise);
   private double batchUnit;
@@ -33,8 +35,14 @@ final class PointModel {
   private double baselineNanos;
   private double baselineLatencyNanos;
 
-  /** The fitted curves, and the placebo's verdict on them. */
-  record Fits(Map<Target, Fit> curves, Placebo placebo) {}
+  /** What each kind of experiment says of one target; null where it has had none. */
+  record TargetFits(TargetModel model, @Nullable Fit virtual, @Nullable SlowdownFit real, @Nullable Verification check) {}
+
+  /** The fitted curves, and the placebos' verdicts on them. */
+  record Fits(Map<Target, TargetFits> targets, Placebo placebo, CatchUp catchUp) {}
+
+  /** The baseline windows of one experiment, as one. */
+  private record Baseline(Cost cost, Cost rate, List<Long> latencies, Window.Visits visits) {}
 
   PointModel(String name, PointKind kind) {
     this.name = name;
@@ -50,7 +58,7 @@ final class PointModel {
   }
 
   /** This point's reading in a window, if it has one that can be used. */
-  @Nullable Reading readingIn(Window window) {
+  private @Nullable Reading readingIn(Window window) {
     for (Reading reading : window.readings()) {
       if (reading.kind() == kind && reading.point().equals(name)) {
         return reading.count() > 0 && Cost.of(window, reading, kind).isUsable() ? reading : null;
@@ -60,46 +68,78 @@ final class PointModel {
   }
 
   void add(String run, @Nullable Target target, List<Window> windows) {
-    Cost baseline = null;
-    List<Long> latencies = List.of();
-    Cost baselineRate = null;
+    Baseline baseline = addBaselines(run, target, windows);
+    Cost slowed = null;
+    Cost undone = null;
+    double slowdown = 0;
     for (Window window : windows) {
-      Reading reading = window.isBaseline() ? readingIn(window) : null;
-      if (reading != null) {
-        Cost cost = Cost.of(window, reading, kind);
-        baseline = baseline == null ? cost : baseline.meanWith(cost);
-        baselineRate = target == null ? Cost.of(window, reading, PointKind.THROUGHPUT) : null;
-        replicas.addBaseline(run, reading);
-        latencies = reading.latencies();
-        baselineCount += (double) reading.count();
-        baselineNanos += (double) reading.nanos();
-        baselineLatencyNanos += (double) reading.latencyNanos();
-      }
-    }
-    for (Window window : windows) {
-      Reading reading = window.speedup() > 0 || kind == PointKind.RUN_TIME ? readingIn(window) : null;
+      Reading reading = !window.isBaseline() || kind == PointKind.RUN_TIME ? readingIn(window) : null;
       if (reading == null) {
         continue;
       }
       Cost cost = Cost.of(window, reading, kind);
       if (kind == PointKind.RUN_TIME) {
-        addRun(run, new Replicas.Run(target, window.speedup(), cost));
-      } else if (baseline != null && target != null) {
-        Series own = seriesOf(target);
-        addPair(own, window.speedup(), baseline, cost, cost.isOtherPhaseThan(baseline));
-        boolean disturbed = cost.disturbed() || baseline.disturbed();
-        pairs++;
-        disturbedPairs += disturbed ? 1 : 0;
-        if (!latencies.isEmpty() && !reading.latencies().isEmpty() && (!disturbed || 2 * disturbedPairs > pairs + 4)) {
-          own.addLatencies(window.speedup(), replicas.scaled(run, latencies), replicas.scaled(run, reading.latencies()));
-        }
-      } else if (baseline != null && baselineRate != null) {
-        addPair(placebo, window.speedup(), baseline, cost, false);
-        Cost rate = Cost.of(window, reading, PointKind.THROUGHPUT);
-        if (kind == PointKind.LATENCY && rate.isUsable() && baselineRate.isUsable()) {
-          addPair(arrivals, window.speedup(), baselineRate, rate, false);
+        addRun(run, new Replicas.Run(target, window.speedup(), cost, window.visits()));
+      } else if (baseline != null && target == null) {
+        addPlacebo(baseline, window, reading, cost);
+      } else if (baseline != null && target != null && window.slowdown() == 0) {
+        addSpeedup(run, modelOf(target).speedups, baseline, window.speedup(), reading, cost);
+      } else if (baseline != null && target != null && window.speedup() == 0) {
+        slowed = cost;
+        slowdown = window.slowdown();
+        modelOf(target).slowdowns.add(slowdown, baseline.cost.gainOver(cost.time()), cost.share(cost.added()),
+            cost.disturbed() || baseline.cost.disturbed());
+      } else {
+        undone = cost;
+      }
+    }
+    if (baseline != null && target != null && slowed != null) {
+      modelOf(target).besideSlowdowns.add(baseline.cost, baseline.visits);
+      if (undone != null) {
+        modelOf(target).verifier.add(slowdown, baseline.cost, slowed, undone);
+      }
+    }
+  }
+
+  private @Nullable Baseline addBaselines(String run, @Nullable Target target, List<Window> windows) {
+    Baseline baseline = null;
+    for (Window window : windows) {
+      Reading reading = window.isBaseline() ? readingIn(window) : null;
+      if (reading != null) {
+        Cost cost = Cost.of(window, reading, kind);
+        baseline = new Baseline(baseline == null ? cost : baseline.cost.meanWith(cost),
+            Cost.of(window, reading, PointKind.THROUGHPUT), reading.latencies(), window.visits());
+        replicas.addBaseline(run, reading);
+        baselineCount += (double) reading.count();
+        baselineNanos += (double) reading.nanos();
+        baselineLatencyNanos += (double) reading.latencyNanos();
+        if (target != null && kind != PointKind.RUN_TIME) {
+          modelOf(target).footprint.add(cost, window.visits());
         }
       }
+    }
+    return baseline;
+  }
+
+  private void addSpeedup(String run, Series into, Baseline baseline, double speedup, Reading reading, Cost cost) {
+    addPair(into, speedup, baseline.cost, cost, cost.isOtherPhaseThan(baseline.cost));
+    boolean disturbed = cost.disturbed() || baseline.cost.disturbed();
+    pairs++;
+    disturbedPairs += disturbed ? 1 : 0;
+    if (!baseline.latencies.isEmpty() && !reading.latencies().isEmpty() && (!disturbed || 2 * disturbedPairs > pairs + 4)) {
+      into.addLatencies(speedup, replicas.scaled(run, baseline.latencies), replicas.scaled(run, reading.latencies()));
+    }
+  }
+
+  private void addPlacebo(Baseline baseline, Window window, Reading reading, Cost cost) {
+    if (window.holdNanos() == 0) {
+      addPair(placebo, window.speedup(), baseline.cost, cost, false);
+    } else if (kind == PointKind.THROUGHPUT) {
+      addPair(holds, window.speedup(), baseline.cost, cost, false);
+    }
+    Cost rate = Cost.of(window, reading, PointKind.THROUGHPUT);
+    if (kind == PointKind.LATENCY && rate.isUsable() && baseline.rate.isUsable()) {
+      addPair(arrivals, window.speedup(), baseline.rate, rate, false);
     }
   }
 
@@ -120,17 +160,18 @@ final class PointModel {
     if (run.speedup() == 0) {
       batchBaselines.add(gain, 0, false);
     } else if (run.target() != null) {
-      seriesOf(run.target()).add(run.speedup(), gain, reach, false);
+      modelOf(run.target()).speedups.add(run.speedup(), gain, reach, false);
+      modelOf(run.target()).footprint.add(run.cost(), run.visits());
     }
   }
 
-  Series seriesOf(Target target) {
-    return series.computeIfAbsent(target, key -> new Series(noise));
+  private TargetModel modelOf(Target target) {
+    return targets.computeIfAbsent(target, key -> new TargetModel(noise, slowdownNoise));
   }
 
   List<Measurement> measurements(Target target, int limit) {
     double unit = batchBaselines.added() == 0 ? 1 : 1 - batchBaselines.moments().gain();
-    return series.containsKey(target) ? seriesOf(target).measurements(unit, limit) : List.of();
+    return targets.containsKey(target) ? modelOf(target).speedups.measurements(unit, limit) : List.of();
   }
 
   long batchBaselines() {
@@ -138,54 +179,64 @@ final class PointModel {
   }
 
   long added(Target target, double speedup) {
-    return series.containsKey(target) ? seriesOf(target).added(speedup) : 0;
+    return targets.containsKey(target) ? modelOf(target).speedups.added(speedup) : 0;
   }
 
   double baselineNanos() {
     return baselineCount == 0 ? 0 : (kind == PointKind.LATENCY ? baselineLatencyNanos : baselineNanos) / baselineCount;
   }
 
+  /** How many units of progress are under way at once: a thread that is busy all the time is this small a share of the cost. */
+  double concurrency() {
+    return kind == PointKind.LATENCY && baselineLatencyNanos > 0 && baselineNanos > 0 ? baselineLatencyNanos / baselineNanos : 1;
+  }
+
   Fits fit() {
     if (replicas.needPooling()) {
       noise = new Noise();
       batchBaselines = new Cell(noise);
-      series.clear();
+      targets.clear();
       replicas.pool(this::poolRun);
     }
     Moments baselines = batchBaselines.moments();
-    Variance pool = pool(baselines);
-    Map<Target, Fit> curves = new HashMap<>();
-    if (kind == PointKind.RUN_TIME) {
-      if (baselines.count() > 0) {
-        series.forEach((target, own) -> curves.put(target, own.fit(pool, baselines)));
-      }
-      return new Fits(curves, Placebo.NOT_NEEDED);
-    }
-    series.forEach((target, own) -> curves.put(target, own.fit(pool)));
-    Level level = placeboLevel(placebo, pool);
-    if (level == null) {
-      return new Fits(curves, curves.isEmpty() ? Placebo.NOT_NEEDED : Placebo.MISSING);
-    }
-    if (kind == PointKind.THROUGHPUT) {
-      return new Fits(curves, Placebo.ofThroughput(level, curves.values()));
-    }
-    arrivals.screen();
-    Level rate = placeboLevel(arrivals, Variance.UNKNOWN);
-    Placebo pace = rate == null ? Placebo.MISSING : Placebo.ofThroughput(rate, List.of());
-    return new Fits(curves, Placebo.ofLatency(level, pace, baselineLatencyNanos / baselineNanos));
+    Variance pool =
+        pool(Stream.concat(targets.values().stream().map(each -> each.speedups), Stream.of(placebo)), noise, baselines);
+    Variance slowdownPool = pool(targets.values().stream().map(each -> each.slowdowns), slowdownNoise, new Moments());
+    Map<Target, TargetFits> fits = new LinkedHashMap<>();
+    targets.forEach((target, own) -> {
+      boolean fitted = !own.speedups.isEmpty() && (kind != PointKind.RUN_TIME || baselines.count() > 0);
+      Fit virtual = !fitted ? null : kind == PointKind.RUN_TIME ? own.speedups.fit(pool, baselines) : own.speedups.fit(pool);
+      fits.put(target, new TargetFits(own, virtual, own.slowdowns.slowdownFit(slowdownPool),
+          own.verifier.added() == 0 ? null : own.verifier.verify(target, name, kind, pool)));
+    });
+    holds.screen();
+    // Holds are long, so the noise of slowdowns, which are shorter, is a safe guess at theirs.
+    CatchUp catchUp = CatchUp.of(lastLevel(holds, slowdownPool), holds.ownVariance(slowdownPool).degrees());
+    return new Fits(fits, judgePlacebo(pool, fits.values().stream().anyMatch(each -> each.virtual != null)), catchUp);
   }
 
-  private static @Nullable Level placeboLevel(Series observations, Variance pool) {
+  private Placebo judgePlacebo(Variance pool, boolean hasCurves) {
+    Level level = lastLevel(placebo, pool);
+    if (level == null) {
+      return hasCurves && kind != PointKind.RUN_TIME ? Placebo.MISSING : Placebo.NOT_NEEDED;
+    }
+    if (kind == PointKind.THROUGHPUT) {
+      return Placebo.ofThroughput(level);
+    }
+    arrivals.screen();
+    Level rate = lastLevel(arrivals, Variance.UNKNOWN);
+    return Placebo.ofLatency(level, rate == null ? Placebo.MISSING : Placebo.ofThroughput(rate), concurrency());
+  }
+
+  private static @Nullable Level lastLevel(Series observations, Variance pool) {
     List<Level> levels = observations.levels(pool);
     return levels.isEmpty() ? null : levels.get(levels.size() - 1);
   }
 
-  private Variance pool(Moments baselines) {
-    List<Series> all = new ArrayList<>(series.values());
-    all.add(placebo);
+  private static Variance pool(Stream<Series> all, Noise noise, Moments baselines) {
     double squares = baselines.noise();
     double degrees = baselines.degrees();
-    for (Series each : all) {
+    for (Series each : all.toList()) {
       each.screen();
       squares += Math.min(each.squares(), each.degrees() * POOL_CAP * Math.pow(noise.scale(), 2));
       degrees += each.degrees();

@@ -3,6 +3,7 @@ package dev.whatif.analysis.internal;
 import dev.whatif.profile.Reading;
 import dev.whatif.profile.RunId;
 import dev.whatif.profile.Target;
+import dev.whatif.profile.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replicas {
   /** A run of a batch job; a baseline if its speedup is 0. */
-  record Run(@Nullable Target target, double speedup, Cost cost) {}
+  record Run(@Nullable Target target, double speedup, Cost cost, Window.Visits visits) {}
 
   /** Takes the runs of all hosts, in units of their own host's baseline. */
   interface Pool {

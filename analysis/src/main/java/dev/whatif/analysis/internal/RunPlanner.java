@@ -1,6 +1,6 @@
 package dev.whatif.analysis.internal;
 
-import dev.whatif.analysis.Planner.Plan;
+import dev.whatif.analysis.Plan;
 import dev.whatif.profile.Target;
 import java.util.List;
 import java.util.Map;

@@ -95,7 +95,16 @@ final class Series {
     return levels;
   }
 
-  private Variance ownVariance(Variance pool) {
+  /** The curve that these observations give if they are slowdowns. */
+  @Nullable SlowdownFit slowdownFit(Variance pool) {
+    return SlowdownFit.of(levels(pool), ownVariance(pool).degrees());
+  }
+
+  boolean isEmpty() {
+    return cells.isEmpty();
+  }
+
+  Variance ownVariance(Variance pool) {
     double worth = screened.size() > 1 ? SHARED_BASELINE_WORTH : 1;
     return pool.moderate(worth * squares, worth * degrees);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.whatif.analysis.Analysis;
+import dev.whatif.analysis.Basis;
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Opportunity;
 import dev.whatif.analysis.Point;
@@ -60,7 +61,8 @@ class ClaimTest {
 
   private static Opportunity log(String inPackage, int experiments, Gain... curve) {
     return new Opportunity(new Target(inPackage + ".Audit", "log", 0, true, ""), "Audit.java", Verdict.NO_EFFECT, experiments,
-        List.of(curve), List.of(), List.of(), null);
+        List.of(curve), List.of(), List.of(), null,
+        Basis.VIRTUAL_SPEEDUP);
   }
 
   private static Result result(Opportunity... opportunities) {

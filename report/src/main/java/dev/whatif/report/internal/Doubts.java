@@ -38,8 +38,8 @@ public final class Doubts {
     }
     for (Verification each : result.verifications()) {
       if (each.outcome() == Verification.Outcome.DISAGREE) {
-        doubts.add("A real slowdown of " + Place.of(each.target()).label() + " did not cost what was predicted, so the program "
-            + "waits in a way that whatif does not see: do not rely on that target's curve.");
+        doubts.add("A real slowdown of " + Place.of(each.target()).label() + " did not cost what was predicted, so virtual "
+            + "speedup is not trusted for it.");
       }
     }
     return doubts;

@@ -32,6 +32,7 @@ public final class Highlights {
   private static final double QUOTED_SPEEDUP = 0.5;
   private static final double NOTABLE_SHARE = 0.05;
   private static final double HOT_SHARE = 0.25;
+  private static final int FEWEST_TO_DISMISS = 3;
 
   private Highlights() {}
 
@@ -82,7 +83,9 @@ public final class Highlights {
       boolean cold = cpu < HOT_SHARE && entry.low() / entry.speedup() > Math.max(NOTABLE_SHARE, 2 * cpu);
       return cold ? "cold but critical" : null;
     }
-    boolean irrelevant = opportunity.verdict() != Verdict.NOT_ENOUGH_DATA || entry.high() / entry.speedup() < cpu / 3;
+    boolean irrelevant = opportunity.verdict() != Verdict.NOT_ENOUGH_DATA
+        || (opportunity.experiments() >= FEWEST_TO_DISMISS
+            && opportunity.curve().stream().allMatch(each -> each.high() / each.speedup() < cpu / 3));
     return cpu >= NOTABLE_SHARE && irrelevant ? "hot but irrelevant" : null;
   }
 

@@ -22,6 +22,9 @@ public final class Words {
   /** Stands for a fact that a run does not have. */
   public static final String NO_FACT = "(none)";
 
+  /** A throughput's rise has no bound as its gain nears 1, so a figure past twentyfold would mean nothing. */
+  private static final double OPEN_ENDED = 0.95;
+
   private Words() {}
 
   /** The result's notes. With no answer and no note, it still says why. */
@@ -153,9 +156,13 @@ public final class Words {
     double one = percent(entry.low(), kind);
     double other = percent(entry.high(), kind);
     int digits = Math.max(Math.abs(one), Math.abs(other)) < 10 ? 1 : 0;
+    if (isOpenEnded(entry.gain(), kind)) {
+      return "more than +" + decimal(Math.min(one, percent(OPEN_ENDED, kind)), digits) + "%";
+    }
     String shown = decimal(value, digits);
-    return (shown.startsWith("-") ? "" : "+") + shown + "% (" + decimal(Math.min(one, other), digits) + " to "
-        + decimal(Math.max(one, other), digits) + ")";
+    String from = decimal(Math.min(one, other), digits);
+    return (shown.startsWith("-") ? "" : "+") + shown + "% (" + from
+        + (isOpenEnded(entry.high(), kind) ? " or more" : " to " + decimal(Math.max(one, other), digits)) + ")";
   }
 
   /** As in {@code 12% CPU, 30% waiting}. */
@@ -203,8 +210,12 @@ public final class Words {
     return shown.toString();
   }
 
+  private static boolean isOpenEnded(double gain, PointKind kind) {
+    return kind == PointKind.THROUGHPUT && gain >= OPEN_ENDED;
+  }
+
   private static double percent(double gain, PointKind kind) {
-    double capped = Math.min(0.999, gain);
+    double capped = Math.min(kind == PointKind.THROUGHPUT ? OPEN_ENDED : 1, gain);
     return 100 * (kind == PointKind.THROUGHPUT ? capped / (1 - capped) : -capped);
   }
 }

@@ -1,7 +1,7 @@
 package dev.whatif.runtime.internal.experiment;
 
+import dev.whatif.analysis.Plan;
 import dev.whatif.analysis.Planner;
-import dev.whatif.analysis.Planner.Plan;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
@@ -90,7 +90,7 @@ public final class BatchStudy implements Study {
   @Override
   public void conduct() throws Ticker.Stopped {
     while (true) {
-      bench.ticker().sleep(SURVEY_NANOS);
+      bench.surveyor().watch(bench.ticker(), SURVEY_NANOS);
       if (trial == null) {
         endSurvey();
         bench.surveyor().start();
@@ -109,7 +109,8 @@ public final class BatchStudy implements Study {
     }
     long now = System.nanoTime();
     Reading reading = new Reading(POINT, PointKind.RUN_TIME, 1, now - origin, bench.clock().delayAt(now), 0, List.of());
-    Window window = new Window(speedup, 0, now - origin, trial.ownNanos(), bench.meters().gcNanos(), 0, List.of(reading));
+    Window window = new Window(speedup, 0, now - origin, trial.ownNanos(), bench.meters().gcNanos(), 0, List.of(reading),
+        Windows.visits(trial.totals()), 0);
     for (Probe probe : bench.weaver().probes()) {
       if (probe.target().equals(target)) {
         bench.journal().accept(new Experiment(bench.run(), target, probe.sourceFile(), 0, List.of(window)));

@@ -60,7 +60,7 @@ final class Candidates {
   }
 
   private Map<Target, Set<Target>> missing() {
-    double worthABatch = probed.size() > MIN_PROBES ? WORTH_A_LARGE_BATCH : WORTH_A_BATCH;
+    double worthABatch = shares.worthABatch(probed.size() > MIN_PROBES ? WORTH_A_LARGE_BATCH : WORTH_A_BATCH, limit);
     Map<Target, Set<Target>> missing = wanted();
     missing.entrySet().removeIf(wanted -> {
       Set<Target> callbacks = probed.getOrDefault(wanted.getKey(), isNamedRun() ? Set.of() : null);

@@ -1,19 +1,17 @@
 package dev.whatif.runtime.internal.experiment;
 
+import dev.whatif.analysis.Plan;
 import dev.whatif.analysis.Planner;
-import dev.whatif.analysis.Planner.Plan;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
 import dev.whatif.speedup.Trial;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import org.jspecify.annotations.Nullable;
 
 /** Studies a program that makes steady progress: warm-up, survey, probes, then one experiment after another. */
 public final class LiveStudy implements Study {
@@ -29,9 +27,8 @@ public final class LiveStudy implements Study {
   private static final int MAX_WATCH_DOUBLINGS = 7;
   private static final int MAX_PLACEBO_STRETCH = 6;
   private static final int VERIFIED_TARGETS = 4;
-  private static final double VERIFY_SLOWDOWN = 1;
-
-  private record Step(double speedup, double slowdown) {}
+  /** A slowdown's effect is a small difference, and a queue takes time to show it. */
+  private static final double SLOWDOWN_STRETCH = 3;
 
   private final Bench bench;
   private final Turns turns;
@@ -63,7 +60,7 @@ public final class LiveStudy implements Study {
     traffic = new Traffic(bench.points(), ticker);
     gauge = new LoadGauge(bench);
     windows = new Windows(bench, traffic, gauge);
-    planner = new Planner(bench.analysis(), bench.options().speedups(), bench.options().seed());
+    planner = new Planner(bench.analysis(), bench.options().speedups(), bench.options().seed()).withRealSlowdowns();
     candidates = new Candidates(bench, planner);
     random = new Random(bench.options().seed());
   }
@@ -96,9 +93,7 @@ public final class LiveStudy implements Study {
       } else if (bench.options().verify()) {
         verifyOne();
       } else {
-        Plan plan = planner.next();
-        Target target = plan.target();
-        experiment(target == null ? null : candidates.of(target), plan.speedups().stream().map(s -> new Step(s, 0)).toList());
+        experiment(planner.next());
       }
     }
   }
@@ -144,7 +139,7 @@ public final class LiveStudy implements Study {
     WarmUp warmUp = new WarmUp(rateWithoutProbes);
     gauge.beginStretch();
     Survey earlier = null;
-    do {
+    while (true) {
       if (survey) {
         if (bench.surveyor().nanos() > 2 * SURVEY_NANOS) {
           earlier = bench.surveyor().stop();
@@ -152,7 +147,11 @@ public final class LiveStudy implements Study {
         bench.surveyor().start();
       }
       warmUp.add(new WarmUp.Mark(ticker.now(), traffic.look(), bench.meters().jitNanos()));
-    } while (!warmUp.isOver() && ticker.sleep(Math.max(MARK_NANOS, traffic.gap())) >= 0);
+      if (warmUp.isOver()) {
+        break;
+      }
+      bench.surveyor().watch(ticker, Math.max(MARK_NANOS, traffic.gap()));
+    }
     gauge.endStretch();
     if (earlier != null) {
       record(earlier);
@@ -170,7 +169,7 @@ public final class LiveStudy implements Study {
         turns.callSurvey();
         bench.disarm();
         bench.surveyor().start();
-        ticker.sleep(SURVEY_NANOS);
+        bench.surveyor().watch(ticker, SURVEY_NANOS);
         endSurvey();
         keepToBudget((long) (Budget.OVERHEAD * SURVEY_NANOS));
       }
@@ -212,21 +211,26 @@ public final class LiveStudy implements Study {
 
   /** Really slows one of the largest targets down, and virtually undoes that. */
   private void verifyOne() throws Ticker.Stopped {
-    List<Step> steps = new ArrayList<>(List.of(
-        new Step(0, 0), new Step(0, VERIFY_SLOWDOWN), new Step(VERIFY_SLOWDOWN / (1 + VERIFY_SLOWDOWN), VERIFY_SLOWDOWN)));
-    Collections.shuffle(steps, random);
     long limit = bench.options().targets().isEmpty() ? VERIFIED_TARGETS : Long.MAX_VALUE;
-    experiment(candidates.offered().stream().limit(limit).min(Comparator.comparingInt(c -> c.experiments)).orElseThrow(), steps);
+    Candidate next = candidates.offered().stream().limit(limit).min(Comparator.comparingInt(c -> c.experiments)).orElseThrow();
+    experiment(Plan.check(next.probe.target(), List.of(), random));
   }
 
-  /** Runs and records one experiment; a placebo if there is no candidate. */
-  private void experiment(@Nullable Candidate candidate, List<Step> steps) throws Ticker.Stopped {
+  /** Runs and records one experiment. */
+  private void experiment(Plan plan) throws Ticker.Stopped {
+    Target target = plan.target();
+    Candidate candidate = target == null ? null : candidates.of(target);
     if (candidate != null && !candidate.reached && !watchFor(candidate)) {
       return;
     }
     Trial trial = candidate == null ? new Trial(Trial.PLACEBO) : candidate.newTrial();
-    boolean small = candidate != null && candidates.isSmall(candidate);
+    boolean slowdown = plan.kind() == Plan.Kind.SLOWDOWN;
+    boolean small = candidate != null && candidates.isSmall(candidate) && !slowdown;
     double stretch = candidate == null ? nextPlaceboStretch() : candidate.stretch(small);
+    if (slowdown) {
+      trial.slowWholeVisits();
+      stretch = Math.max(stretch, SLOWDOWN_STRETCH);
+    }
     Windows.Lengths lengths = windows.lengthsFor(trial, stretch, small);
     if (candidate != null && bench.surveyor().isPrecise()) {
       trial.setSampledCost(candidates.sampledVisitNanos(candidate));
@@ -236,16 +240,21 @@ public final class LiveStudy implements Study {
     bench.clock().setLoad(gauge.load());
     bench.arm(trial, candidate == null ? 0 : candidate.probe.id());
     List<Window> measured = new ArrayList<>();
-    for (Step step : steps) {
+    for (Plan.Step step : plan.steps()) {
       long visitsBefore = trial.visits();
       long windowStart = ticker.now();
-      Window window = windows.measure(trial, step.speedup(), step.slowdown(), lengths);
+      Window window = plan.kind() == Plan.Kind.HOLD ? windows.hold(trial, step.speedup(), lengths)
+          : windows.measure(trial, step.speedup(), step.slowdown(), lengths);
       measured.add(window);
       if (candidate != null && window.isBaseline()) {
         candidate.sawVisits(trial.visits() - visitsBefore, ticker.now() - windowStart);
       }
     }
     bench.clock().set(trial, 0, 0);
+    if (slowdown) {
+      // Under a fixed load the slowdown has left a queue, which the next baseline must not meet.
+      ticker.sleep(lengths.measure());
+    }
     if (candidate != null) {
       candidate.adaptTo(measured);
     }
@@ -256,7 +265,9 @@ public final class LiveStudy implements Study {
     }
     long lost = bench.clock().delayAt(System.nanoTime()) - startDelay;
     long elapsed = ticker.now() - start;
-    keepToBudget(bench.options().verify() ? elapsed : lost + (long) (Budget.OVERHEAD * elapsed));
+    // A target that takes twice as long at most halves the rate.
+    lost += measured.stream().filter(window -> window.slowdown() > 0).count() * elapsed / (2L * measured.size());
+    keepToBudget(lost + (long) (Budget.OVERHEAD * elapsed));
   }
 
   /** Random arrivals make a short window too noisy to show that they set the pace. */

@@ -14,6 +14,7 @@ import java.util.Set;
 /** Each target's time per unit of real time, over all surveys so far. A target cannot gain more than that. */
 final class Shares {
   static final double MIN_SHARE = 0.005;
+  private static final double STANDS_OUT = 2;
   private static final long ONE_SAMPLE_NANOS = Ticker.MILLISECOND;
 
   private static final class Sum {
@@ -87,6 +88,15 @@ final class Shares {
       count--;
     }
     return largest.subList(0, count);
+  }
+
+  /**
+   * How large a newcomer must be to get a batch of probes of its own. Shares count threads, so with many of them even the tail of
+   * a full list is above any fixed size, and its order changes with every survey. A newcomer must then stand out from that tail.
+   */
+  double worthABatch(double least, int limit) {
+    List<Target> largest = largest(limit);
+    return largest.size() < limit ? least : Math.max(least, STANDS_OUT * of(largest.get(limit - 1)));
   }
 
   private Sum sumOf(Target target) {

@@ -20,7 +20,7 @@ public final class SurveyStudy implements Study {
   public void conduct() throws Ticker.Stopped {
     while (true) {
       bench.surveyor().start();
-      bench.ticker().sleep(Math.min(LONGEST_NANOS, FIRST_NANOS + bench.ticker().now() / 10));
+      bench.surveyor().watch(bench.ticker(), Math.min(LONGEST_NANOS, FIRST_NANOS + bench.ticker().now() / 10));
       endSurvey();
     }
   }

@@ -30,6 +30,10 @@ final class Windows {
   /** Later than this, a wake-up of the experimenting thread shows that the machine stood still. */
   private static final long STALL_NANOS = 10 * Ticker.MILLISECOND;
 
+  /** A hold is within the bound on pauses, and outlasts most replies. Threads run for a thousandth of it. */
+  private static final long HOLD_NANOS = 200 * Ticker.MILLISECOND;
+  private static final double HOLD_SPEEDUP = 0.999;
+
   private final SharedClock clock;
   private final Points points;
   private final Traffic traffic;
@@ -53,7 +57,11 @@ final class Windows {
   }
 
   /** The lengths that all windows of one experiment share. */
-  record Lengths(long settle, long measure, long period, long patience, List<Point> awaited) {}
+  record Lengths(long settle, long measure, long period, long patience, List<Point> awaited) {
+    Lengths lasting(long nanos) {
+      return new Lengths(settle, nanos, period, patience, awaited);
+    }
+  }
 
   /**
    * Lengths for an experiment that starts now.
@@ -77,18 +85,29 @@ final class Windows {
   Window measure(Trial trial, double speedup, double slowdown, Lengths lengths) throws Ticker.Stopped {
     clock.set(trial, speedup, slowdown);
     pass(lengths.settle(), lengths.period());
-    Take best = take(trial, speedup, slowdown, lengths);
+    Take best = take(trial, speedup, slowdown, lengths, 0);
     for (int retakes = 0; retakes < MAX_RETAKES && best.disturbance() > 0; retakes++) {
-      Take again = take(trial, speedup, slowdown, lengths);
+      Take again = take(trial, speedup, slowdown, lengths, 0);
       best = again.disturbance() < best.disturbance() ? again : best;
     }
     return best.window();
   }
 
+  /**
+   * A placebo's window whose whole delay comes at its start, as this share of its length; with a share of 0, its baseline. A
+   * point that is too slow to miss several visits meanwhile would show nothing, and gets no hold.
+   */
+  Window hold(Trial placebo, double share, Lengths lengths) throws Ticker.Stopped {
+    if (share == 0 || MIN_CYCLES * traffic.gap() > HOLD_NANOS) {
+      return measure(placebo, 0, 0, lengths.lasting(2 * HOLD_NANOS));
+    }
+    return take(placebo, share, 0, lengths.lasting((long) (HOLD_NANOS * (1 - share) / share)), HOLD_NANOS).window();
+  }
+
   /** A window, and how unusually disturbed it was. That is judged by causes, never by the progress that it saw. */
   private record Take(Window window, double disturbance) {}
 
-  private Take take(Trial trial, double speedup, double slowdown, Lengths lengths) throws Ticker.Stopped {
+  private Take take(Trial trial, double speedup, double slowdown, Lengths lengths, long hold) throws Ticker.Stopped {
     boolean baseline = speedup == 0 && slowdown == 0;
     if (baseline) {
       gauge.beginStretch();
@@ -99,10 +118,16 @@ final class Windows {
     long gcBefore = meters.gcNanos();
     requestEdges(true);
     long start = ticker.now();
-    long ownBefore = trial.ownNanos();
+    Trial.Totals before = trial.totals();
+    if (hold > 0) {
+      awaitEdges(lengths);
+      clock.set(trial, HOLD_SPEEDUP, 0);
+      ticker.sleep(hold);
+      clock.set(trial, 0, 0);
+    }
     pass(lengths.measure(), lengths.period());
     Map<Point, Point.Edge> opened = awaitEdges(lengths);
-    long own = trial.ownNanos() - ownBefore;
+    Trial.Totals totals = trial.totals().since(before);
     long nanos = ticker.now() - start;
     requestEdges(false);
     Map<Point, Point.Edge> closed = awaitEdges(lengths);
@@ -114,7 +139,13 @@ final class Windows {
     double disturbance = pauses.excess((gc + stall) / (double) nanos)
         + compiling.excess((meters.jitNanos() - jitBefore) / (double) nanos)
         + (gauge.load() == Load.SPARE ? coreWaits.excess((clock.coreWaitNanos() - coreWaitBefore) / (double) nanos) : 0);
-    return new Take(new Window(speedup, slowdown, nanos, own, gc, stall, readings(opened, closed, baseline)), disturbance);
+    List<Reading> readings = readings(opened, closed, baseline);
+    Window window = new Window(speedup, slowdown, nanos, totals.ownNanos(), gc, stall, readings, visits(totals), hold);
+    return new Take(window, disturbance);
+  }
+
+  static Window.Visits visits(Trial.Totals totals) {
+    return new Window.Visits(totals.offCoreNanos(), totals.relayedNanos(), totals.addedNanos(), totals.handOffs());
   }
 
   private List<Reading> readings(Map<Point, Point.Edge> opened, Map<Point, Point.Edge> closed, boolean baseline) {

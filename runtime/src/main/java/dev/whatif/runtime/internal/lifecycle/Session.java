@@ -28,6 +28,7 @@ import dev.whatif.runtime.internal.threads.AgentThread;
 import dev.whatif.runtime.internal.threads.ContextListener;
 import dev.whatif.runtime.internal.threads.JvmMachine;
 import dev.whatif.runtime.internal.threads.Listener;
+import dev.whatif.runtime.internal.threads.NativeWaits;
 import dev.whatif.runtime.internal.threads.SelfTest;
 import dev.whatif.runtime.internal.threads.VirtualThreads;
 import dev.whatif.runtime.internal.threads.WaitSurvey;
@@ -177,8 +178,8 @@ public final class Session {
       Journal journal = new Journal(writer, onlooker);
       Tally tally = new Tally(scope::contains, options.mode());
       tally.follow(contexts.contexts(), options.inclusive() && options.targets().isEmpty());
-      Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, tally);
       JvmMeters meters = new JvmMeters();
+      Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, new NativeWaits(listener), tally, meters);
       Function<Options, Bench> benches =
           inForce -> new Bench(run, inForce, clock, points, weaver, surveyor, meters, ticker, journal.analysis, journal);
       RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(),

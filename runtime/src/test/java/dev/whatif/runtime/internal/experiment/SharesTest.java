@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SharesTest {
@@ -30,6 +34,24 @@ class SharesTest {
     shares.add(new Survey("run", 0, 0, List.of(new Survey.Share(tiny, 10 * Ticker.MILLISECOND, 0))));
     assertThat(shares.worthProbing(2, 10)).containsExactly(HOT, tiny);
     assertThat(shares.worthProbing(1, 10)).containsExactly(HOT);
+  }
+
+  @Test
+  void onManyCoresANewcomerMustStandOutFromTheTail() {
+    Shares many = new Shares();
+    Random random = new Random(1);
+    Set<Target> probed = new HashSet<>();
+    int batches = 0;
+    for (int survey = 0; survey < 100; survey++) {
+      // 64 busy cores, spread evenly over 320 lines, each of which is sampled about 40 times.
+      many.add(new Survey("run", 200 * Ticker.MILLISECOND, 64 * 200 * Ticker.MILLISECOND, IntStream.rangeClosed(1, 320)
+          .mapToObj(line -> new Survey.Share(new Target("Cart", "total", line),
+              (long) ((40 + 6 * random.nextGaussian()) * Ticker.MILLISECOND), 0)).toList()));
+      double least = survey == 0 ? 0 : many.worthABatch(0.03, 40);
+      batches += probed.addAll(many.largest(40).stream().filter(target -> many.of(target) >= least).toList()) ? 1 : 0;
+    }
+    assertThat(batches).isEqualTo(1);
+    assertThat(shares.worthABatch(0.03, 40)).isEqualTo(0.03);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.whatif.spark.internal.driver;
 
 import dev.whatif.analysis.Analysis;
+import dev.whatif.analysis.Plan;
 import dev.whatif.analysis.Planner;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Options;
@@ -24,12 +25,12 @@ final class RepeatedJob {
 
   /** An experiment whose windows are still to be handed out, or to come back. */
   private static final class Pending {
-    final Planner.Plan plan;
+    final Plan plan;
     final List<Window> windows = new ArrayList<>();
     int given;
     int settled;
 
-    Pending(Planner.Plan plan) {
+    Pending(Plan plan) {
       this.plan = plan;
     }
   }

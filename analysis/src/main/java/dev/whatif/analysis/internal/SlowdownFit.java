@@ -1,0 +1,85 @@
+package dev.whatif.analysis.internal;
+
+import dev.whatif.analysis.Gain;
+import dev.whatif.analysis.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A curve from real slowdowns of one target. They give its slope just beside the origin, on the wrong side, so the interval
+ * allows for a bend: the curve may level off soon, as when another path becomes the longest.
+ *
+ * @param sensitivity what a nanosecond added to the target adds to the point's cost, by all slowdowns
+ * @param least the lower end of that for the smallest slowdown, which says most about a speedup
+ * @param most the upper end
+ * @param bend the rate at which the slope falls as the target gets faster
+ * @param chanceOfRise how likely noise alone is to make the slowdowns look this costly
+ */
+record SlowdownFit(long experiments, double sensitivity, double least, double most, double bend, double chanceOfRise) {
+  /** A smaller slowdown is near enough to the origin to say that a speedup gains. */
+  private static final double NEAR = 0.5;
+  /** The lower end of the curve rises at half the slope up to this speedup, and is level from there on. */
+  private static final double EARLIEST_LEVELLING = 0.25;
+  /** By this share of itself, the slope of a large slowdown may exceed that at the origin. */
+  private static final double USUAL_BEND = 0.5;
+  private static final double SHARPEST_BEND = 3;
+  private static final int FEWEST = 3;
+
+  private record Slope(double slowdown, long count, double reach, double value, double variance, double margin) {}
+
+  /** Each level is a slowdown, whose gain is that of taking it away again. Null if the target never ran in one. */
+  static @Nullable SlowdownFit of(List<Level> levels, double degrees) {
+    List<Slope> slopes = levels.stream().filter(level -> level.reach() > 1e-9).map(level -> slope(level, degrees)).toList();
+    if (slopes.isEmpty()) {
+      return null;
+    }
+    Slope near = slopes.get(0);
+    Slope far = slopes.get(slopes.size() - 1);
+    double sum = 0;
+    double precision = 0;
+    double most = Double.POSITIVE_INFINITY;
+    for (Slope slope : slopes) {
+      double weight = 1 / (slope.variance + (slope.equals(near) ? 0 : Math.pow(USUAL_BEND * slope.value, 2)));
+      sum += weight * slope.value;
+      precision += weight;
+      // Costs bend upwards, so every slowdown bounds the slope.
+      most = Math.min(most, slope.value + slope.margin);
+    }
+    double mean = Math.max(0, sum / precision);
+    // A slope within the noise must not rank a target first by luck.
+    double sensitivity = mean * mean * mean / (mean * mean + 1 / precision);
+    double steepening = (far.value - far.margin) / Math.max(1e-9, near.value + near.margin);
+    double bend = steepening > 1 ? Math.min(SHARPEST_BEND, 2 * Math.log(steepening) / (far.slowdown - near.slowdown)) : 0;
+    boolean telling = near.slowdown < NEAR && near.count >= FEWEST;
+    // What costs next to nothing at the largest slowdown cannot be worth a speedup.
+    double chance = Math.max(Statistics.tail(near.value - Fit.allowance(0) / near.reach, near.variance, degrees),
+        Statistics.tail(far.value - Verdict.NEGLIGIBLE / far.reach, far.variance, degrees));
+    return new SlowdownFit(far.count, sensitivity, Math.min(telling ? near.value : 0, near.value - near.margin),
+        Math.max(sensitivity, most), bend, telling ? chance : 1);
+  }
+
+  private static Slope slope(Level level, double degrees) {
+    double variance = level.variance() / (level.reach() * level.reach());
+    double margin = Math.hypot(Statistics.margin(variance, degrees), Fit.allowance(level.gain()) / level.reach());
+    return new Slope(level.speedup(), level.count(), level.reach(), level.gain() / level.reach(), variance, margin);
+  }
+
+  /**
+   * The gain at one speedup.
+   *
+   * @param ceiling the most that the sensitivity can be
+   */
+  Gain at(double speedup, Footprint footprint, double ceiling) {
+    double size = footprint.whole() + footprint.relayed();
+    double high = Math.min(1, Moments.HIGHEST_YIELD * Math.min(ceiling, most) * size * speedup + Fit.allowance(0));
+    double low = least > 0 ? Math.min(ceiling, least) * footprint.whole() * bent(Math.min(speedup, EARLIEST_LEVELLING)) / 2
+        : Math.max(-1, least) * size * speedup;
+    // Nothing takes less than no time, however steep the slope.
+    double gain = Math.min(Math.min(high, speedup), Math.min(ceiling, sensitivity) * size * bent(speedup));
+    return new Gain(speedup, gain, Math.min(gain, low) - Fit.allowance(0), high);
+  }
+
+  private double bent(double speedup) {
+    return bend == 0 ? speedup : Math.exp(-bend * EARLIEST_LEVELLING / 2) * -Math.expm1(-bend * speedup) / bend;
+  }
+}

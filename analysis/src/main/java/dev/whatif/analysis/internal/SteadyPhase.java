@@ -1,0 +1,80 @@
+package dev.whatif.analysis.internal;
+
+import dev.whatif.profile.Experiment;
+import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Reading;
+import dev.whatif.profile.Window;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells which of a run's experiments belong to its steady phase: those at the rate and the latency that most of its later half
+ * has. The rest are of a cold JVM or of another load. A dip of a few experiments is part of the phase.
+ */
+final class SteadyPhase {
+  /** How many neighbouring experiments a level is the median of. */
+  private static final int NEIGHBOURS = 7;
+  /** Levels this far apart are still one phase, since machines drift. */
+  private static final double SAME_LEVEL = Math.log(1.25);
+  /** Three standard errors of such a median, in median steps from one experiment to the next. */
+  private static final double CHANCE_IN_STEPS = 1.4;
+
+  /** The logarithms of what an experiment's baseline saw at all points. The latency is 0 if there is none. */
+  record Load(double rate, double latency) {
+    /** Null for an experiment with no usable baseline. */
+    static @Nullable Load of(Experiment experiment) {
+      double rate = 0;
+      double latency = 0;
+      int baselines = 0;
+      for (Window window : experiment.windows()) {
+        baselines += window.isBaseline() ? 1 : 0;
+        for (Reading reading : window.isBaseline() ? window.readings() : List.<Reading>of()) {
+          double own = reading.kind() == PointKind.RUN_TIME ? 0 : (double) reading.count() / (double) reading.nanos();
+          rate += own;
+          latency += own * (double) reading.latencyNanos() / (double) reading.count();
+        }
+      }
+      Load load = new Load(Math.log(rate / baselines), latency > 0 ? Math.log(latency / rate) : 0);
+      return Double.isFinite(load.rate + load.latency) ? load : null;
+    }
+  }
+
+  private SteadyPhase() {}
+
+  /** Takes one run's experiments in order. */
+  static boolean[] of(List<Load> loads) {
+    boolean[] steady = new boolean[loads.size()];
+    Arrays.fill(steady, true);
+    if (loads.size() > NEIGHBOURS) {
+      keepUsual(loads.stream().mapToDouble(Load::rate).toArray(), steady);
+      keepUsual(loads.stream().mapToDouble(Load::latency).toArray(), steady);
+    }
+    return steady;
+  }
+
+  private static void keepUsual(double[] values, boolean[] steady) {
+    int size = values.length;
+    double[] levels = new double[size];
+    double[] steps = new double[size - 1];
+    double[] scratch = new double[size];
+    for (int i = 0; i < size; i++) {
+      System.arraycopy(values, Math.max(0, Math.min(size - NEIGHBOURS, i - NEIGHBOURS / 2)), scratch, 0, NEIGHBOURS);
+      levels[i] = Statistics.median(scratch, NEIGHBOURS);
+      if (i > 0) {
+        steps[i - 1] = Math.abs(values[i] - values[i - 1]);
+      }
+    }
+    int later = 0;
+    for (int i = size - 1; i >= 0 && later <= size / 2; i--) {
+      scratch[later] = levels[i];
+      later += steady[i] ? 1 : 0;
+    }
+    // Of an odd number, so that it is a level that the run has had.
+    double usual = Statistics.median(scratch, later - (1 - later % 2));
+    double band = Math.max(SAME_LEVEL, CHANCE_IN_STEPS * Statistics.median(steps, size - 1));
+    for (int i = 0; i < size; i++) {
+      steady[i] &= Math.abs(levels[i] - usual) <= band;
+    }
+  }
+}
