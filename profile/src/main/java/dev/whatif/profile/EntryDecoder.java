@@ -70,6 +70,7 @@ final class EntryDecoder {
     long seed = 0;
     List<String> scope = List.of();
     Map<String, String> facts = Map.of();
+    String series = "";
     while (nextField()) {
       switch (json.currentName()) {
         case "run" -> run = string();
@@ -82,20 +83,21 @@ final class EntryDecoder {
         case "mode" -> mode = OptionValues.choice(string(), Mode.values());
         case "seed" -> seed = number();
         case "scope" -> scope = list(this::string);
-        case "facts" -> facts = facts();
+        case "facts" -> facts = strings();
+        case "series" -> series = string();
         default -> json.skipChildren();
       }
     }
-    return new RunStart(required(run, "run"), epochMillis, program, build, jdk, cores, backend, mode, seed, scope, facts);
+    return new RunStart(required(run, "run"), epochMillis, program, build, jdk, cores, backend, mode, seed, scope, facts, series);
   }
 
-  private Map<String, String> facts() throws IOException {
+  private Map<String, String> strings() throws IOException {
     expect(JsonToken.START_OBJECT, "an object");
-    Map<String, String> facts = new TreeMap<>();
+    Map<String, String> strings = new TreeMap<>();
     while (nextField()) {
-      facts.put(json.currentName(), string());
+      strings.put(json.currentName(), string());
     }
-    return Collections.unmodifiableMap(facts);
+    return Collections.unmodifiableMap(strings);
   }
 
   private Survey survey() throws IOException {
@@ -104,6 +106,7 @@ final class EntryDecoder {
     long cpuNanos = 0;
     List<Share> shares = List.of();
     List<Share> contexts = List.of();
+    Map<String, String> loaded = Map.of();
     while (nextField()) {
       switch (json.currentName()) {
         case "run" -> run = string();
@@ -111,10 +114,11 @@ final class EntryDecoder {
         case "cpu" -> cpuNanos = number();
         case "shares" -> shares = list(this::share);
         case "contexts" -> contexts = list(this::share);
+        case "loaded" -> loaded = strings();
         default -> json.skipChildren();
       }
     }
-    return new Survey(required(run, "run"), nanos, cpuNanos, shares, contexts);
+    return new Survey(required(run, "run"), nanos, cpuNanos, shares, contexts, loaded);
   }
 
   private Share share() throws IOException {

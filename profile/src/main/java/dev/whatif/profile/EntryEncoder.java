@@ -29,7 +29,8 @@ final class EntryEncoder {
       List<Share> shares = survey.shares();
       int half = shares.size() / 2;
       out.reset();
-      out.write(encode(new Survey(survey.run(), survey.nanos(), survey.cpuNanos(), shares.subList(0, half), survey.contexts())));
+      out.write(encode(new Survey(survey.run(), survey.nanos(), survey.cpuNanos(), shares.subList(0, half), survey.contexts(),
+          survey.loaded())));
       out.write(encode(new Survey(survey.run(), 0, 0, shares.subList(half, shares.size()))));
     } else {
       throw new IOException("an entry is longer than the limit of " + Limits.MAX_LINE_BYTES + " bytes");
@@ -68,14 +69,19 @@ final class EntryEncoder {
       }
       json.writeEndArray();
     }
-    if (!start.facts().isEmpty()) {
-      json.writeObjectFieldStart("facts");
-      for (Map.Entry<String, String> fact : start.facts().entrySet()) {
-        field(fact.getKey(), fact.getValue());
+    strings("facts", start.facts());
+    field("series", start.series().isEmpty() ? null : start.series());
+    json.writeEndObject();
+  }
+
+  private void strings(String name, Map<String, String> strings) throws IOException {
+    if (!strings.isEmpty()) {
+      json.writeObjectFieldStart(name);
+      for (Map.Entry<String, String> each : strings.entrySet()) {
+        field(each.getKey(), each.getValue());
       }
       json.writeEndObject();
     }
-    json.writeEndObject();
   }
 
   private void write(Survey survey) throws IOException {
@@ -84,6 +90,7 @@ final class EntryEncoder {
     field("cpu", survey.cpuNanos());
     shares("shares", survey.shares());
     shares("contexts", survey.contexts());
+    strings("loaded", survey.loaded());
     json.writeEndObject();
   }
 

@@ -2,6 +2,7 @@ package dev.whatif.profile;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 
 /**
  * An ordinary profile of one stretch of a run, taken between experiments. Surveys add up.
@@ -10,9 +11,15 @@ import java.util.List;
  * @param cpuNanos the sampled CPU time of all the program's threads, in scope or not
  * @param shares of lines or methods, which do not overlap
  * @param contexts the shares of targets that are not {@link Target#isPlain plain}, which overlap those and each other
+ * @param loaded a digest of each sampled class that a class loader brought from outside the run's build, by its name
  */
-public record Survey(String run, long nanos, long cpuNanos, List<Share> shares, List<Share> contexts)
+public record Survey(String run, long nanos, long cpuNanos, List<Share> shares, List<Share> contexts, Map<String, String> loaded)
     implements Entry, Serializable {
+  /** A survey that saw only the build's own classes. */
+  public Survey(String run, long nanos, long cpuNanos, List<Share> shares, List<Share> contexts) {
+    this(run, nanos, cpuNanos, shares, contexts, Map.of());
+  }
+
   /** A survey that saw no region. */
   public Survey(String run, long nanos, long cpuNanos, List<Share> shares) {
     this(run, nanos, cpuNanos, shares, List.of());
