@@ -28,7 +28,8 @@ final class ProfiledRun {
 
   /** Checks all that can be checked before the program starts. */
   ProfiledRun(List<Setting> settings, JavaCommand java, Scratch scratch) throws IOException {
-    options = meetingIn(scratch, Options.of(settings), java);
+    Options given = Options.of(settings);
+    options = meetingIn(scratch, given.runs() > 0 ? given.inSeries() : given, java);
     this.java = java;
     Path jar = Installation.agentJar();
     if (!Files.isRegularFile(jar)) {

@@ -20,6 +20,7 @@ public enum Option {
   SURVEY_ONLY("", false, "Take an ordinary profile, with no experiments and no delays."),
   PAUSED("", false, "Neither sample nor experiment until this is set to false with whatif control."),
   RUNS("N", false, "Profile a batch job end to end, by running it N times."),
+  SERIES("NAME", false, "Take all runs with this NAME for repeats of one workload, and pool them unchecked."),
   GROUP("NAME", false, "Profile this JVM together with the others on this host that have the same NAME."),
   SEED("N", false, "Fix the random choices. Default: random."),
   FACT("KEY=VALUE", true, "Record this about the run, for report --where and --group-by."),

@@ -28,6 +28,7 @@ public final class Options {
   private final Map<String, String> facts = new TreeMap<>();
   private boolean inclusive;
   private String group = "";
+  private String series = "";
   private String meet = "";
   private @Nullable String main;
   private Mode mode = Mode.LINE;
@@ -124,6 +125,7 @@ public final class Options {
       case SURVEY_ONLY -> surveyOnly = OptionValues.flag(value);
       case PAUSED -> paused = OptionValues.flag(value);
       case RUNS -> runs = OptionValues.runs(value);
+      case SERIES -> series = OptionValues.groupName(value);
       case GROUP -> {
         meet = value.startsWith(LaunchFolder.PREFIX) ? value.substring(1) : "";
         group = meet.isEmpty() ? OptionValues.groupName(value) : "";
@@ -242,6 +244,19 @@ public final class Options {
   /** Random unless it was given. */
   public long seed() {
     return seed;
+  }
+
+  /** Empty unless it was given. */
+  public String series() {
+    return series;
+  }
+
+  /** These options, with a new series unless they name one. */
+  public Options inSeries() {
+    String name = Long.toString(new SplittableRandom().nextLong(Long.MAX_VALUE), Character.MAX_RADIX);
+    List<Setting> next = new ArrayList<>(settings);
+    next.add(new Setting(Option.SERIES, name));
+    return series.isEmpty() ? of(next) : this;
   }
 
   /** 0 unless this is a batch job. To the agent, more means that its JVM is one run of the job. */

@@ -73,7 +73,7 @@ public final class Workload {
     List<Setting> all = new ArrayList<>(settings);
     all.add(new Setting(Option.MAIN, main.getName()));
     all.add(new Setting(Option.OUTPUT, profile.toString()));
-    return Options.of(all).toAgentArgument();
+    return Options.of(all).inSeries().toAgentArgument();
   }
 
   /** Reads the profile, and writes its HTML report beside it. */
