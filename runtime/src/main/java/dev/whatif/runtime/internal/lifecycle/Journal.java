@@ -2,18 +2,12 @@ package dev.whatif.runtime.internal.lifecycle;
 
 import dev.whatif.analysis.Analysis;
 import dev.whatif.profile.Entry;
-import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
-import dev.whatif.profile.RunId;
-import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
+import dev.whatif.runtime.internal.program.LoadedCode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Takes a run's entries to the profile, the analysis and the onlooker. */
@@ -22,14 +16,17 @@ final class Journal implements Consumer<Entry> {
 
   private final ProfileWriter writer;
   private final Onlooker onlooker;
+  private final LoadedCode loadedCode;
 
-  Journal(ProfileWriter writer, Onlooker onlooker) {
+  Journal(ProfileWriter writer, Onlooker onlooker, LoadedCode loadedCode) {
     this.writer = writer;
     this.onlooker = onlooker;
+    this.loadedCode = loadedCode;
   }
 
   @Override
-  public void accept(Entry entry) {
+  public void accept(Entry given) {
+    Entry entry = given instanceof Survey survey ? loadedCode.addTo(survey) : given;
     try {
       writer.append(entry);
     } catch (IOException e) {
@@ -39,24 +36,10 @@ final class Journal implements Consumer<Entry> {
     onlooker.recorded(entry, analysis);
   }
 
-  /** Adds the earlier runs that are like this one to the analysis, and returns their surveys. */
-  List<Survey> readEarlierRuns(Path profile, RunStart like) throws IOException {
-    Set<String> runs = new HashSet<>();
-    List<Survey> surveys = new ArrayList<>();
-    ProfileReader.read(profile, entry -> {
-      if (entry instanceof RunStart start && start.build().equals(like.build()) && start.mode() == like.mode()
-          && start.scope().equals(like.scope()) && start.facts().equals(like.facts())
-          && RunId.hostOf(start.run()).equals(RunId.hostOf(like.run()))) {
-        runs.add(start.run());
-      }
-      if (runs.contains(entry.run())) {
-        analysis.add(entry);
-        if (entry instanceof Survey survey) {
-          surveys.add(survey);
-        }
-      }
-    });
-    return surveys;
+  /** Adds the entries of earlier runs to the analysis, and returns their surveys. */
+  List<Survey> recall(List<Entry> earlier) {
+    earlier.forEach(analysis::add);
+    return earlier.stream().filter(Survey.class::isInstance).map(Survey.class::cast).toList();
   }
 
   static UncheckedIOException unwritable(IOException cause) {

@@ -4,6 +4,7 @@ import dev.whatif.live.State;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Note;
 import dev.whatif.profile.Options;
+import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunId;
@@ -19,6 +20,7 @@ import dev.whatif.runtime.internal.group.Company;
 import dev.whatif.runtime.internal.launch.JitDirectives;
 import dev.whatif.runtime.internal.meters.Meters;
 import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.runtime.internal.program.LoadedCode;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
 import dev.whatif.runtime.internal.survey.Sampler;
@@ -62,6 +64,7 @@ public final class Session {
   private final WaitSurvey waitSurvey;
   private final Listener listener;
   private final Weaver weaver;
+  private final LoadedCode loadedCode;
   private final ContextListener contexts;
   private final Thread conductor = new AgentThread("experiments", this::live);
   private final Thread exitHook = new AgentThread("exit", this::exit);
@@ -83,6 +86,7 @@ public final class Session {
     waitSurvey = new WaitSurvey(scope::contains);
     listener = new Listener(clock, points, waitSurvey, virtualThreads, this::fail);
     weaver = new Weaver(instrumentation, options, scope::contains, points::idOf);
+    loadedCode = new LoadedCode(scope::contains);
     contexts = new ContextListener(options, weaver.gates(), points, listener, this::fail);
   }
 
@@ -95,6 +99,7 @@ public final class Session {
     if (options.runs() == 0) {
       weaver.postponeHooks();
     }
+    loadedCode.install(instrumentation, Weaver::classFileOf);
     weaver.install();
     WhatifHooks.listener = listener;
     contexts.open();
@@ -164,6 +169,7 @@ public final class Session {
     } finally {
       switchOff();
       instrumentation.removeTransformer(weaver);
+      instrumentation.removeTransformer(loadedCode);
       Throwable cause = failure.get();
       course.enter(cause == null ? State.FINISHED : State.DISABLED);
       if (cause != null) {
@@ -174,7 +180,7 @@ public final class Session {
 
   private void profile(ProfileWriter writer) throws IOException, ReflectiveOperationException {
     try (Sampler sampler = Samplers.open(options.backend(), AgentThread::is, virtualThreads::recent)) {
-      Journal journal = new Journal(writer, onlooker);
+      Journal journal = new Journal(writer, onlooker, loadedCode);
       Tally tally = new Tally(scope::contains, options.mode());
       tally.follow(contexts.contexts(), options.inclusive() && options.targets().isEmpty());
       Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, tally);
@@ -183,8 +189,13 @@ public final class Session {
           inForce -> new Bench(run, inForce, clock, points, weaver, surveyor, meters, ticker, journal.analysis, journal);
       RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(),
           Runtime.version().toString(), Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(),
-          options.seed(), scope.describe(), options.facts());
-      List<Survey> earlier = options.runs() > 0 ? journal.readEarlierRuns(options.output(), facts) : List.of();
+          options.seed(), scope.describe(), options.facts(), options.series());
+      BatchSeries series = new BatchSeries(facts, options.runs());
+      if (options.runs() > 0) {
+        ProfileReader.read(options.output(), series);
+        facts = facts.in(series.name());
+      }
+      List<Survey> earlier = journal.recall(series.earlier());
       Consumer<Entry> ending = journal;
       if (options.mayHaveCompany()) {
         company = new Company(benches.apply(options), facts, listener, this::fail);
