@@ -12,10 +12,14 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a profile's entries one at a time, in memory that does not grow with their number. For one thread at a time. */
+/**
+ * Takes a profile's entries one at a time, in memory that does not grow with their number. It pools all the runs of a build
+ * that it is given, so a {@link Pool} should choose them. For one thread at a time.
+ */
 public final class Analysis {
   private final Map<List<String>, Build> builds = new HashMap<>();
   private final Map<String, Build> buildOfRun = new HashMap<>();
+  private final Map<Build, RunStart> startOfBuild = new HashMap<>();
   private final Set<Target> awaited = new HashSet<>();
   /** Holds the entries of runs whose start is missing. */
   private final Build unknown = new Build();
@@ -29,6 +33,7 @@ public final class Analysis {
     if (entry instanceof RunStart start) {
       Build build = builds.computeIfAbsent(List.of(start.program(), start.build()), key -> new Build());
       buildOfRun.put(start.run(), build);
+      startOfBuild.put(build, start);
       if (newestStart == null || start.epochMillis() >= newestStart.epochMillis()) {
         // The JVMs of one command share its seed.
         boolean nextStep =
@@ -43,7 +48,12 @@ public final class Analysis {
 
   /** What the entries so far show. Only curves with new data are fitted again. */
   public Result result() {
-    List<String> notes = new ArrayList<>();
+    return result(List.of());
+  }
+
+  /** The same, with these notes first. */
+  public Result result(List<String> firstNotes) {
+    List<String> notes = new ArrayList<>(firstNotes);
     Build reported = reported();
     long otherRuns = buildOfRun.values().stream().filter(build -> !build.equals(reported)).count();
     if (otherRuns > 0) {
@@ -54,6 +64,11 @@ public final class Analysis {
       notes.add("Experiments whose run has no start entry are left out, since their build is unknown.");
     }
     return reported.result(notes, awaited);
+  }
+
+  /** A run of the build that the result is about; null if no run has a start. */
+  public @Nullable RunStart reportedRun() {
+    return startOfBuild.get(reported());
   }
 
   /** A script's last step may be a short JVM of no interest. */

@@ -49,6 +49,8 @@ public final class Facts {
     for (int i = 0; i < values.size(); i++) {
       all.put(BUILT_IN.get(i), values.get(i));
     }
+    // Unlike the others, this key is free for users too.
+    all.putIfAbsent("run", run.series().isEmpty() ? run.run() : run.series());
     return all;
   }
 }

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A profile in Coz's text format, for Coz's viewer. */
@@ -30,7 +31,7 @@ public final class CozReport {
   private static final int MAX_WINDOWS = 32;
   private static final long SAMPLE_NANOS = 1_000_000;
 
-  private final ByBuild<Map<Key, Windows>> builds = new ByBuild<>(LinkedHashMap::new);
+  private ByBuild<Map<Key, Windows>> builds = new ByBuild<>(LinkedHashMap::new);
   private final Profile profile;
 
   /** The baselines of a batch job serve every target, and have none. */
@@ -58,7 +59,12 @@ public final class CozReport {
     if (!selection.groupBy().isEmpty()) {
       throw new BadInputException("--group-by: a Coz file holds one group. Choose it with --where.");
     }
-    profile = ProfileFiles.read(files, selection, this::add).get(0);
+    profile = ProfileFiles.read(files, selection, this::startOver).get(0);
+  }
+
+  private Consumer<Entry> startOver() {
+    builds = new ByBuild<>(LinkedHashMap::new);
+    return this::add;
   }
 
   public Profile profile() {

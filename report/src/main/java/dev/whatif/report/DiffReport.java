@@ -46,7 +46,8 @@ public final class DiffReport {
     title = Words.title(old) + ", then " + Words.title(now);
     RunStart first = old.runs().isEmpty() ? null : old.runs().get(0);
     RunStart second = now.runs().isEmpty() ? null : now.runs().get(0);
-    boolean sameCode = first != null && second != null && !first.build().isEmpty() && first.build().equals(second.build());
+    boolean sameCode = first != null && second != null && !first.build().isEmpty() && first.build().equals(second.build())
+        && before.loadedTheSameAs(after);
     Map<PointId, Point> later = new LinkedHashMap<>();
     measured(now).forEach(point -> later.put(PointId.of(point), point));
     for (Point point : measured(old)) {

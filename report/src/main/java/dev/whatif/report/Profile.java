@@ -3,6 +3,7 @@ package dev.whatif.report;
 import dev.whatif.analysis.Analysis;
 import dev.whatif.analysis.Measurement;
 import dev.whatif.analysis.Point;
+import dev.whatif.analysis.Pool;
 import dev.whatif.analysis.Result;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Entry;
@@ -18,26 +19,40 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One or more profile files, whatif's or another causal profiler's, read and pooled. */
 public final class Profile {
-  private final Analysis analysis = new Analysis();
-  private final ByBuild<Details> builds = new ByBuild<>(Details::new);
   private final Map<String, String> group;
-  private final Consumer<Entry> observer;
+  private final Pool pool;
+  private final Supplier<Consumer<Entry>> observers;
+  private final @Nullable Path followed;
+  private Analysis analysis = new Analysis();
+  private ByBuild<Details> builds = new ByBuild<>(Details::new);
+  private Consumer<Entry> observer;
+  private long added;
   private boolean imported;
   private @Nullable Result result;
 
-  /** An empty profile, to {@link #add} to as a run goes on. */
+  /** An empty profile, to {@link #add} to as a run goes on. It pools all the runs of a build that it is given. */
   public Profile() {
-    this(Map.of(), entry -> {});
+    this(Map.of(), true, () -> entry -> {}, null);
   }
 
-  Profile(Map<String, String> group, Consumer<Entry> observer) {
+  /** Whenever the profile starts over, it asks for a new observer of the entries that it keeps. */
+  Profile(Map<String, String> group, boolean poolsUnlike, Supplier<Consumer<Entry>> observers, @Nullable Path followed) {
     this.group = group;
-    this.observer = observer;
+    this.observers = observers;
+    this.followed = followed;
+    pool = new Pool(poolsUnlike);
+    observer = observers.get();
+  }
+
+  /** An empty profile, to {@link #add} all of this file's entries to as they come. It reads them again to leave a run out. */
+  public static Profile following(Path file) {
+    return new Profile(Map.of(), false, () -> entry -> {}, file);
   }
 
   /** A file that cannot be read or pooled is a {@link BadInputException}. */
@@ -47,7 +62,7 @@ public final class Profile {
 
   /** One profile for each group of the selected runs, in the order in which they first ran. There is at least one. */
   public static List<Profile> read(List<Path> files, Selection selection) {
-    return ProfileFiles.read(files, selection, entry -> {});
+    return ProfileFiles.read(files, selection, () -> entry -> {});
   }
 
   /** Whether this regular file begins like a whatif profile, of any version. */
@@ -62,9 +77,33 @@ public final class Profile {
 
   /** Adds an entry of a whatif profile. A run's start must come before its other entries. */
   public void add(Entry entry) {
+    added++;
+    pool.add(entry);
+    addIfPooled(entry);
+  }
+
+  /**
+   * Chooses the runs to pool. Whether a run is like the newest shows only after its entries, which are too many to keep. So if
+   * the choice has changed, this forgets them and returns true, and each must be given to {@link #addIfPooled} again.
+   */
+  boolean startsOver() {
+    RunStart reported = analysis.reportedRun();
+    if (imported || reported == null || !pool.choose(reported)) {
+      return false;
+    }
+    analysis = new Analysis();
+    builds = new ByBuild<>(Details::new);
+    observer = observers.get();
+    return true;
+  }
+
+  void addIfPooled(Entry entry) {
+    result = null;
+    if (pool.leavesOut(entry)) {
+      return;
+    }
     observe(entry);
     analysis.add(entry);
-    result = null;
     if (entry instanceof RunStart start) {
       if (builds.of(start).isOnOtherMachine(start)) {
         analysis.add(new Note(start.run(), "Runs with different JDKs or numbers of cores are pooled, and may not agree."));
@@ -95,10 +134,18 @@ public final class Profile {
     observer.accept(entry);
   }
 
-  /** What the newest build's runs show. */
+  /** What the newest run and those like it show. */
   public Result result() {
     if (result == null) {
-      Result found = analysis.result();
+      while (followed != null && startsOver()) {
+        try {
+          Rereadable.readFirst(added, followed, this::addIfPooled);
+        } catch (IOException | BadInputException e) {
+          // Whoever follows the file meets the same trouble, and tells the user.
+          break;
+        }
+      }
+      Result found = analysis.result(pool.notes());
       // The estimator saw imported experiments in groups.
       result = !imported ? found : new Result(found.runs(), builds.of(found).experiments(), found.notes(), found.gcShare(),
           found.points(), found.hotspots(), found.verifications(), found.progress());
@@ -114,7 +161,13 @@ public final class Profile {
   }
 
   Details details() {
-    return builds.of(result());
+    Result reported = result();
+    return builds.of(reported);
+  }
+
+  /** Whether class loaders brought the same code to both profiles' newest runs. */
+  boolean loadedTheSameAs(Profile other) {
+    return pool.loadedTheSameAs(other.pool);
   }
 
   List<Measurement> measurements(Point point, Target target, int limit) {

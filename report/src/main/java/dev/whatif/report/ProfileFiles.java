@@ -5,43 +5,54 @@ import static dev.whatif.profile.BadInputException.quote;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Note;
-import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.RunStart;
 import dev.whatif.report.internal.importing.Importer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** Reads files once, and deals their runs out to the profiles of their groups. */
+/** Reads files, and deals their runs out to the profiles of their groups. It reads them again if a run must be left out. */
 final class ProfileFiles {
   private static final int MAX_GROUPS = 64;
 
   private final Selection selection;
-  private final Consumer<Entry> observer;
+  private final Supplier<Consumer<Entry>> observers;
   private final Map<Map<String, String>, Profile> groups = new LinkedHashMap<>();
   private final Map<String, Profile> profileOfRun = new HashMap<>();
   private final Map<RunStart, Path> fileOfRun = new HashMap<>();
+  private final List<Rereadable> ownFiles = new ArrayList<>();
 
-  private ProfileFiles(Selection selection, Consumer<Entry> observer) {
+  private ProfileFiles(Selection selection, Supplier<Consumer<Entry>> observers) {
     this.selection = selection;
-    this.observer = observer;
-    if (selection.equals(Selection.ALL)) {
+    this.observers = observers;
+    if (!selection.usesFacts()) {
       profileOf(Map.of());
     }
   }
 
-  /** The observer sees each entry that is kept. */
-  static List<Profile> read(List<Path> files, Selection selection, Consumer<Entry> observer) {
-    ProfileFiles reader = new ProfileFiles(selection, observer);
+  /** The last observer that a profile has asked for sees each entry that it keeps. */
+  static List<Profile> read(List<Path> files, Selection selection, Supplier<Consumer<Entry>> observers) {
+    ProfileFiles reader = new ProfileFiles(selection, observers);
     try {
-      reader.readAll(files);
+      try {
+        reader.readAll(files);
+        reader.leaveOutUnlikeRuns();
+      } finally {
+        for (Rereadable file : reader.ownFiles) {
+          file.close();
+        }
+      }
     } catch (IOException e) {
       throw new BadInputException("Cannot read the profile: " + e.getMessage());
     }
@@ -53,7 +64,7 @@ final class ProfileFiles {
     if (groups.size() == MAX_GROUPS && !groups.containsKey(group)) {
       throw new BadInputException("--group-by makes more than " + MAX_GROUPS + " groups. Choose some runs with --where.");
     }
-    return groups.computeIfAbsent(group, facts -> new Profile(facts, observer));
+    return groups.computeIfAbsent(group, facts -> new Profile(facts, selection.poolsUnlike(), observers, null));
   }
 
   private void readAll(List<Path> files) throws IOException {
@@ -63,8 +74,10 @@ final class ProfileFiles {
       Importer.Tool tool = Importer.toolOf(file);
       boolean mixed = i > 0 && (importer == null) != (tool == null);
       if (tool == null) {
-        readOwn(file);
-      } else if (selection.equals(Selection.ALL)) {
+        Rereadable own = new Rereadable(file);
+        ownFiles.add(own);
+        own.read(dealer(file, Profile::add));
+      } else if (!selection.usesFacts()) {
         importer = importer != null ? importer : profileOf(Map.of()).importer(String.valueOf(files.get(0).getFileName()));
         importer.read(file, tool);
       } else {
@@ -85,21 +98,39 @@ final class ProfileFiles {
     }
   }
 
-  private void readOwn(Path file) throws IOException {
+  private void leaveOutUnlikeRuns() throws IOException {
+    while (true) {
+      Set<Profile> emptied = groups.values().stream().filter(Profile::startsOver).collect(Collectors.toSet());
+      if (emptied.isEmpty()) {
+        return;
+      }
+      profileOfRun.clear();
+      for (Rereadable file : ownFiles) {
+        file.readAgain(dealer(file.path, (profile, entry) -> {
+          if (emptied.contains(profile)) {
+            profile.addIfPooled(entry);
+          }
+        }));
+      }
+    }
+  }
+
+  /** Passes each of one file's entries on with the profile that it belongs to. */
+  private Consumer<Entry> dealer(Path file, BiConsumer<Profile, Entry> sink) {
     Set<String> copied = new HashSet<>();
-    ProfileReader.read(file, entry -> {
+    return entry -> {
       Map<String, String> group = entry instanceof RunStart start ? selection.groupOf(start) : null;
       if (group != null) {
         profileOfRun.put(entry.run(), profileOf(group));
       }
-      Profile profile = selection.equals(Selection.ALL) ? profileOf(Map.of()) : profileOfRun.get(entry.run());
+      Profile profile = selection.usesFacts() ? profileOfRun.get(entry.run()) : profileOf(Map.of());
       boolean copy = entry instanceof RunStart start && !fileOfRun.computeIfAbsent(start, key -> file).equals(file);
       if (profile != null && copy) {
         copied.add(entry.run());
-        profile.add(new Note(entry.run(), "A run that is in more than one file is read from the first only."));
+        sink.accept(profile, new Note(entry.run(), "A run that is in more than one file is read from the first only."));
       } else if (profile != null && !copied.contains(entry.run())) {
-        profile.add(entry);
+        sink.accept(profile, entry);
       }
-    });
+    };
   }
 }

@@ -22,12 +22,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param where for each key, the values of which a run must have one
  * @param groupBy the keys whose values make a group
+ * @param poolsUnlike whether all of a group's runs of the newest build are pooled, and not only those like the newest
  */
-public record Selection(Map<String, Set<String>> where, List<String> groupBy) {
-  /** Every run, in one group. */
+public record Selection(Map<String, Set<String>> where, List<String> groupBy, boolean poolsUnlike) {
+  /** One group, which no fact keeps a run out of. */
   public static final Selection ALL = new Selection(Map.of(), List.of());
 
   private static final int MAX_LISTED = 12;
+
+  /** Pools only runs that are alike. */
+  public Selection(Map<String, Set<String>> where, List<String> groupBy) {
+    this(where, groupBy, false);
+  }
 
   /** Reads the options as typed, or throws {@link BadInputException}. */
   public static Selection parse(List<String> where, List<String> groupBy) {
@@ -41,6 +47,15 @@ public record Selection(Map<String, Set<String>> where, List<String> groupBy) {
       }
     }
     return new Selection(wanted, groupBy.stream().flatMap(keys -> Stream.of(keys.split(",", -1))).map(String::strip).toList());
+  }
+
+  /** The same, but runs that differ are pooled or not. */
+  public Selection poolingUnlike(boolean pooled) {
+    return new Selection(where, groupBy, pooled);
+  }
+
+  boolean usesFacts() {
+    return !where.isEmpty() || !groupBy.isEmpty();
   }
 
   /** The run's group, or null if it is left out. */
