@@ -17,7 +17,11 @@ import java.util.List;
 final class Findings {
   private static final int UNDECIDED = 3;
 
-  private final Profile profile = new Profile();
+  private final Profile profile;
+
+  Findings(Profile profile) {
+    this.profile = profile;
+  }
 
   void add(Entry entry) {
     profile.add(entry);

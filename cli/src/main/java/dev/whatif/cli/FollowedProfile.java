@@ -12,6 +12,7 @@ import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
+import dev.whatif.report.Profile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ import java.util.Set;
 final class FollowedProfile {
   private final Options options;
   private final ProfileReader reader;
-  private final Findings findings = new Findings();
+  private final Findings findings;
   private final Set<String> ownRuns = new HashSet<>();
   private long experiments;
   private boolean agentFinished;
@@ -35,6 +36,7 @@ final class FollowedProfile {
     this.options = options;
     Path file = options.output();
     reader = new ProfileReader(file);
+    findings = new Findings(Profile.following(file));
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new BadInputException("Cannot write the profile: " + quote(file) + " is not a regular file.");
     }

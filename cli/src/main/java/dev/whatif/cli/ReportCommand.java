@@ -72,7 +72,8 @@ final class ReportCommand {
     List<Path> files = command.matchedPositionalValue(0, List.of());
     protect(files);
     Selection selection =
-        Selection.parse(command.matchedOptionValue("--where", List.of()), command.matchedOptionValue("--group-by", List.of()));
+        Selection.parse(command.matchedOptionValue("--where", List.of()), command.matchedOptionValue("--group-by", List.of()))
+            .poolingUnlike(command.hasMatchedOption("--pool"));
     CozReport coz = format == Format.COZ ? new CozReport(files, selection) : null;
     List<Profile> groups = coz == null ? Profile.read(files, selection) : List.of(coz.profile());
     switch (format) {

@@ -8,6 +8,7 @@ import dev.whatif.live.ThreadStatus;
 import dev.whatif.live.Variable;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.ProfileReader;
+import dev.whatif.report.Profile;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.io.Writer;
@@ -82,7 +83,7 @@ final class StatusCommand {
   }
 
   private static void printRanking(Status status, List<Path> sources) throws IOException, InterruptedException {
-    Findings findings = new Findings();
+    Findings findings = new Findings(new Profile());
     try {
       if (!status.run().isEmpty()) {
         ProfileReader.read(Path.of(status.profile()), entry -> {

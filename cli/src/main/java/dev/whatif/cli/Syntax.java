@@ -28,6 +28,8 @@ final class Syntax {
             .description("Report only the runs with this fact, as given to --fact. Repeatable.").build())
         .addOption(OptionSpec.builder("--group-by").paramLabel("KEY").type(List.class).auxiliaryTypes(String.class)
             .description("Report the runs apart for each value of this fact. Repeatable.").build())
+        .addOption(OptionSpec.builder("--pool").type(boolean.class)
+            .description("Pool all runs of the newest build, also those that differ from the newest run.").build())
         .addPositional(PositionalParamSpec.builder().paramLabel("FILE").arity("1..*").required(true).type(List.class)
             .auxiliaryTypes(Path.class).description("A profile by whatif, Coz, JCoz or rocprofiler-systems.").build());
     CommandSpec diff = writer("diff", "Check whether a change gained what was predicted, and where the bottleneck moved.",
