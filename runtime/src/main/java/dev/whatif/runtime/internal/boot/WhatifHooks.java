@@ -1,14 +1,15 @@
 package dev.whatif.runtime.internal.boot;
 
 import dev.whatif.runtime.internal.jit.DontInline;
-import java.io.FileDescriptor;
-import java.io.SyncFailedException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Every call that woven code makes. The build moves this package into {@code java.lang}, the one place that each class
  * loader and module can see.
+ *
+ * <p>Hooks run where the program makes no call, or only a shallow one: while it releases a lock or wakes a thread, and in its
+ * {@code finally} blocks. So one that runs out of stack drops its event, and leaves the program to find that out for itself.
  */
 public final class WhatifHooks {
   /** I/O operations, for {@link #beforeIo}. */
@@ -33,10 +34,32 @@ public final class WhatifHooks {
 
   private WhatifHooks() {}
 
+  /**
+   * Throws the program's {@link StackOverflowError} now, unless the hooks that follow have room. It precedes code that an
+   * overflow in a hook would harm although the hook catches it, or that has no room to call a hook.
+   */
+  public static void requireStack() {
+    if (listener != null) {
+      largeFrame();
+    }
+  }
+
+  /** {@code LargeFrame} enlarges this. Compiled code checks for the room by one store, if it has a call that might need it. */
+  @DontInline
+  private static void largeFrame() {
+    if (armed == Integer.MIN_VALUE) {
+      syncInExperiment();
+    }
+  }
+
   /** Before anything that another thread can see or wait for, such as taking or releasing a lock, and in spin loops. */
   public static void sync() {
     if (experimenting != null) {
-      syncInExperiment();
+      try {
+        syncInExperiment();
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -51,7 +74,11 @@ public final class WhatifHooks {
   /** After a {@code monitorenter} that had a {@link #sync} before it. */
   public static void monitorEntered() {
     if (experimenting != null) {
-      monitorEnteredInExperiment();
+      try {
+        monitorEnteredInExperiment();
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -66,7 +93,11 @@ public final class WhatifHooks {
   /** First in a synchronized method, whose lock is taken before any hook can run. */
   public static void synchronizedEntered() {
     if (experimenting != null) {
-      synchronizedEnteredInExperiment();
+      try {
+        synchronizedEnteredInExperiment();
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -83,7 +114,11 @@ public final class WhatifHooks {
   public static void beforePark(long timeoutNanos) {
     WhatifListener to = listener;
     if (to != null) {
-      to.beforePark(timeoutNanos);
+      try {
+        to.beforePark(timeoutNanos);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -100,7 +135,11 @@ public final class WhatifHooks {
   public static void beforeSleep(long nanos) {
     WhatifListener to = listener;
     if (to != null) {
-      to.beforeSleep(nanos);
+      try {
+        to.beforeSleep(nanos);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -109,7 +148,11 @@ public final class WhatifHooks {
   public static void beforeIo(@Nullable Object channel, int operation) {
     WhatifListener to = listener;
     if (to != null) {
-      to.beforeIo(channel, operation);
+      try {
+        to.beforeIo(channel, operation);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -117,7 +160,11 @@ public final class WhatifHooks {
   public static void afterWait() {
     WhatifListener to = listener;
     if (to != null) {
-      to.afterWait();
+      try {
+        to.afterWait();
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -126,69 +173,31 @@ public final class WhatifHooks {
   public static void signal(@Nullable Object waiter) {
     WhatifListener to = listener;
     if (to != null && waiter != null) {
-      to.signal(waiter);
+      try {
+        to.signal(waiter);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
-  public static void sleep(long millis) throws InterruptedException {
-    beforeSleep(TimeUnit.MILLISECONDS.toNanos(millis));
-    try {
-      Thread.sleep(millis);
-    } finally {
-      afterWait();
-    }
-  }
-
-  public static void sleep(long millis, int nanos) throws InterruptedException {
+  /** Before {@code Thread.sleep}, with its arguments. */
+  public static void beforeSleep(long millis, int nanos) {
     beforeSleep(timeout(millis, nanos));
-    try {
-      Thread.sleep(millis, nanos);
-    } finally {
-      afterWait();
-    }
   }
 
-  public static void waitOn(Object monitor) throws InterruptedException {
-    waitOn(monitor, 0);
-  }
-
-  /** Each overload words its exceptions differently, so this calls the one that the program did. */
-  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
-  public static void waitOn(Object monitor, long millis) throws InterruptedException {
-    beforeObjectWait(monitor, millis, 0);
-    try {
-      monitor.wait(millis);
-    } finally {
-      afterWait();
-    }
-  }
-
-  @SuppressWarnings("WaitNotInLoop")
-  public static void waitOn(Object monitor, long millis, int nanos) throws InterruptedException {
-    beforeObjectWait(monitor, millis, nanos);
-    try {
-      monitor.wait(millis, nanos);
-    } finally {
-      afterWait();
-    }
-  }
-
-  private static void beforeObjectWait(Object monitor, long millis, int nanos) {
+  /** Before {@code Object.wait}, with its arguments. The wait itself throws if they are bad. */
+  @DontInline
+  public static void beforeObjectWait(Object monitor, long millis, int nanos) {
     WhatifListener to = listener;
     if (to != null) {
-      // Object.wait rounds up to whole milliseconds.
-      long timeout = millis == 0 && nanos == 0 ? WhatifListener.FOREVER : timeout(millis, nanos > 0 ? 1_000_000 : 0);
-      to.beforeObjectWait(monitor, timeout);
-    }
-  }
-
-  /** Stands in for {@link FileDescriptor#sync}, which is native on JDK 17. */
-  public static void syncFile(FileDescriptor file) throws SyncFailedException {
-    beforeIo(null, OUTSIDE);
-    try {
-      file.sync();
-    } finally {
-      afterWait();
+      try {
+        // Object.wait rounds up to whole milliseconds.
+        long timeout = millis == 0 && nanos == 0 ? WhatifListener.FOREVER : timeout(millis, nanos > 0 ? 1_000_000 : 0);
+        to.beforeObjectWait(monitor, timeout);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -199,7 +208,11 @@ public final class WhatifHooks {
   /** The thread is now in the probe's target. Repeating this changes nothing. */
   public static void enter(int probe) {
     if (armed == probe) {
-      enterArmed(probe);
+      try {
+        enterArmed(probe);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -215,7 +228,11 @@ public final class WhatifHooks {
   /** The thread is not in the probe's target. Repeating this changes nothing. */
   public static void exit(int probe) {
     if (armed == probe) {
-      exitArmed(probe);
+      try {
+        exitArmed(probe);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -230,7 +247,11 @@ public final class WhatifHooks {
   /** First in a method in scope that the target reaches through code out of scope. */
   public static void suspend(int probe) {
     if (armed == probe) {
-      suspendArmed(probe);
+      try {
+        suspendArmed(probe);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 
@@ -245,7 +266,11 @@ public final class WhatifHooks {
   /** On every way out of a method that called {@link #suspend}. */
   public static void resume(int probe) {
     if (armed == probe) {
-      resumeArmed(probe);
+      try {
+        resumeArmed(probe);
+      } catch (StackOverflowError programsOwn) {
+        return;
+      }
     }
   }
 

@@ -13,6 +13,7 @@ import java.net.URI;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Gives the agent's private class loader, and no other, what it needs from the JDK, so that users pass no flags. */
 public final class JdkAccess {
@@ -70,7 +71,7 @@ public final class JdkAccess {
   /** Appending to the boot class path would do too, but it makes the JVM print a warning and drop shared classes. */
   private static void defineHooks() throws IOException, IllegalAccessException {
     define("java/lang/WhatifListener.class");
-    define("java/lang/WhatifHooks.class");
+    define("java/lang/WhatifHooks.class", LargeFrame::addTo);
     define("java/lang/WhatifContextListener.class");
     define("java/lang/WhatifContext.class");
   }
@@ -87,9 +88,13 @@ public final class JdkAccess {
   }
 
   private static void define(String file) throws IOException, IllegalAccessException {
+    define(file, UnaryOperator.identity());
+  }
+
+  private static void define(String file, UnaryOperator<byte[]> edit) throws IOException, IllegalAccessException {
     try (InputStream in = JdkAccess.class.getClassLoader().getResourceAsStream(file)) {
       MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
-          .defineClass(Objects.requireNonNull(in, file).readAllBytes());
+          .defineClass(edit.apply(Objects.requireNonNull(in, file).readAllBytes()));
     }
   }
 }

@@ -32,11 +32,12 @@ public final class LoadedCode implements ClassFileTransformer {
     this.scope = scope;
   }
 
-  /** Watches classes as they load, and reads the files of those that are there already. */
+  /** Watches classes as they load, and reads the files of those that are there already. Call it before adding the weaver. */
   public void install(Instrumentation instrumentation, Function<Class<?>, byte @Nullable []> files) {
     // Loads now what a digest needs, and not while a class of the program is loading.
     digestOf(new byte[0]);
-    instrumentation.addTransformer(this);
+    // The JVM copies each class once for all the transformers that can retransform.
+    instrumentation.addTransformer(this, true);
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       byte[] file = isWatched(type.getClassLoader()) && scope.test(type.getName()) ? files.apply(type) : null;
       if (file != null) {
@@ -49,7 +50,7 @@ public final class LoadedCode implements ClassFileTransformer {
   @SuppressWarnings("ReturnsNullCollection") // Null leaves the class as it is.
   public byte @Nullable [] transform(@Nullable ClassLoader loader, @Nullable String name, @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain, byte[] bytes) {
-    if (name != null && isWatched(loader) && scope.test(name.replace('/', '.'))) {
+    if (name != null && redefined == null && isWatched(loader) && scope.test(name.replace('/', '.'))) {
       add(name.replace('/', '.'), bytes);
     }
     return null;

@@ -173,12 +173,7 @@ public final class Tally {
     boolean belowScope = false;
     for (Frame frame : stack) {
       ClassFacts facts = factsOf(frame.className());
-      if (frame.className().equals(HOOKS)) {
-        // These stand in for the program's own calls.
-        if (!frame.method().equals("sleep") && !frame.method().equals("waitOn") && !frame.method().equals("syncFile")) {
-          return true;
-        }
-      } else if (facts.whatif && !belowScope) {
+      if (frame.className().equals(HOOKS) || (facts.whatif && !belowScope)) {
         return true;
       }
       belowScope |= facts.inScope;

@@ -31,6 +31,7 @@ final class ClassScan {
   private final char[] buffer;
   private final boolean inScope;
   private final BitSet hookedMembers = new BitSet();
+  private final BitSet mayBeVolatile = new BitSet();
 
   ClassScan(byte[] bytes, boolean inScope) {
     this.bytes = bytes;
@@ -38,16 +39,16 @@ final class ClassScan {
     reader = OpenedClassReader.of(bytes);
     buffer = new char[reader.getMaxStringLength()];
     int offset = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
-    Set<String> volatileFields = new HashSet<>();
+    Set<String> plainFields = new HashSet<>();
     int fields = reader.readUnsignedShort(offset);
     offset += 2;
     for (int i = 0; i < fields; i++) {
-      if (inScope && (reader.readUnsignedShort(offset) & Opcodes.ACC_VOLATILE) != 0) {
-        volatileFields.add(reader.readUTF8(offset + 2, buffer));
+      if (inScope && (reader.readUnsignedShort(offset) & Opcodes.ACC_VOLATILE) == 0) {
+        plainFields.add(reader.readUTF8(offset + 2, buffer));
       }
       offset = skipAttributes(offset + 6);
     }
-    scanConstants(volatileFields);
+    scanConstants(plainFields);
     codeLengths = new int[reader.readUnsignedShort(offset)];
     offset += 2;
     for (int i = 0; i < codeLengths.length; i++) {
@@ -55,7 +56,8 @@ final class ClassScan {
       if (code > 0) {
         codeLengths[i] = reader.readInt(code + 4);
         boolean locks = (reader.readUnsignedShort(offset) & Opcodes.ACC_SYNCHRONIZED) != 0;
-        mayNeedHooks.set(i, scanCode(code + 8, code + 8 + codeLengths[i]) || locks);
+        boolean handsOver = WaitHooks.mayHandOver(reader.getClassName(), reader.readUTF8(offset + 2, buffer));
+        mayNeedHooks.set(i, scanCode(code + 8, code + 8 + codeLengths[i]) || locks || handsOver);
       }
       offset = skipAttributes(offset + 6);
     }
@@ -63,7 +65,7 @@ final class ClassScan {
     sourceFile = source > 0 ? reader.readUTF8(source, buffer) : null;
   }
 
-  private void scanConstants(Set<String> volatileFields) {
+  private void scanConstants(Set<String> plainFields) {
     for (int i = 1; i < reader.getItemCount(); i++) {
       int item = reader.getItem(i);
       int tag = item == 0 ? 0 : bytes[item - 1];
@@ -72,11 +74,13 @@ final class ClassScan {
             || isText(item, PointHooks.IN_REGION);
       } else if (tag == METHOD || tag == INTERFACE_METHOD) {
         String name = memberName(item);
-        if (WaitHooks.mayWait(name) || (inScope && WaitHooks.isAtomicWrite(reader.readClass(item, buffer), name))) {
+        if (WaitHooks.mayWait(name) || (name.contains("Lock") && JdkRules.needsStackAtCall(reader.readClass(item, buffer), name))
+            || (inScope && WaitHooks.isAtomicWrite(reader.readClass(item, buffer), name))) {
           hookedMembers.set(i);
         }
-      } else if (tag == FIELD && !volatileFields.isEmpty() && volatileFields.contains(memberName(item))) {
-        hookedMembers.set(i);
+      } else if (tag == FIELD && inScope) {
+        mayBeVolatile.set(i,
+            !plainFields.contains(memberName(item)) || !reader.readClass(item, buffer).equals(reader.getClassName()));
       }
     }
   }
@@ -102,10 +106,11 @@ final class ClassScan {
     int lastHook = -1;
     for (int i = start; i < end; i++) {
       int opcode = bytes[i] & 0xFF;
-      boolean usesMember = opcode >= Opcodes.PUTSTATIC && opcode <= Opcodes.INVOKEINTERFACE && opcode != Opcodes.GETFIELD;
+      boolean calls = opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEINTERFACE;
+      boolean writes = opcode == Opcodes.PUTSTATIC || opcode == Opcodes.PUTFIELD;
       boolean jumps = (opcode >= Opcodes.IFEQ && opcode <= Opcodes.GOTO) || (opcode >= Opcodes.IFNULL && opcode <= GOTO_W);
       if ((mayLock && opcode == Opcodes.MONITORENTER)
-          || (usesMember && hookedMembers.get(reader.readUnsignedShort(i + 1)))) {
+          || ((calls || writes) && (calls ? hookedMembers : mayBeVolatile).get(reader.readUnsignedShort(i + 1)))) {
         lastHook = i;
       } else if (jumps && bytes[i + 1] < 0) {
         int head = i + reader.readShort(i + 1);

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -14,7 +15,6 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
@@ -30,6 +30,9 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * </pre>
  */
 final class Edits {
+  private static final Set<String> CATCH_OVERFLOWS =
+      Set.of("java/lang/Throwable", "java/lang/Error", "java/lang/VirtualMachineError", "java/lang/StackOverflowError");
+
   private static final class Spot {
     final List<Hook.Call> opening = new ArrayList<>(0);
     final List<Hook.Call> fallThrough = new ArrayList<>(0);
@@ -43,6 +46,7 @@ final class Edits {
   private final Spot[] spots;
   private final List<Hook.Call> onThrow = new ArrayList<>();
   private final List<Hook.Call> onThrowBeforeSuper = new ArrayList<>();
+  private final List<CallHandler> callHandlers = new ArrayList<>(0);
   private @Nullable Monitors monitors;
   private boolean changed;
 
@@ -113,14 +117,47 @@ final class Edits {
     onThrowBeforeSuper.add(call);
   }
 
-  /** Turns a call into one of a hook that takes the same values from the stack. */
-  void redirect(MethodInsnNode call, String hook, String descriptor) {
-    changed = true;
-    call.setOpcode(Opcodes.INVOKESTATIC);
-    call.owner = Hook.OWNER;
-    call.name = hook;
-    call.desc = descriptor;
-    call.itf = false;
+  /** Around one call, which stays as it is so that its exceptions do. {@code last} is made also when it throws. */
+  void aroundCall(int index, String owner, Hook.Call first, Hook.Call last) {
+    before(index, first);
+    after(index, last);
+    callHandlers.add(new CallHandler(owner, code.at(index), last));
+  }
+
+  /** Whether a call has been added where the method may be cleaning up after a stack overflow. */
+  boolean hasCallsInCleanUp() {
+    for (int i = 0; i < code.ranges.size(); i++) {
+      String type = code.method.tryCatchBlocks.get(i).type;
+      int handler = code.ranges.get(i).handler();
+      if ((type == null || CATCH_OVERFLOWS.contains(type)) && !onlyRethrows(handler) && hasCallsFrom(handler)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** As the handler of a synchronized block does, after releasing its monitor. */
+  private boolean onlyRethrows(int handler) {
+    int index = handler;
+    while (code.isTrivial(index) || code.opcode(index) == Opcodes.MONITOREXIT) {
+      index++;
+    }
+    return code.opcode(index) == Opcodes.ATHROW;
+  }
+
+  private boolean hasCallsFrom(int handler) {
+    int reach = handler;
+    for (int i = handler; i <= reach; i++) {
+      Spot spot = spots[i];
+      if (spot != null && !(spot.always.isEmpty() && spot.forward.isEmpty() && spot.fallThrough.isEmpty())) {
+        return true;
+      }
+      reach = Math.max(reach, code.fallsThrough(i) ? i + 1 : i);
+      for (int target : code.jumps(i)) {
+        reach = Math.max(reach, target);
+      }
+    }
+    return false;
   }
 
   /**
@@ -182,6 +219,9 @@ final class Edits {
           replace(frame.stack, movedLabels);
         }
       }
+    }
+    for (CallHandler handler : callHandlers) {
+      handler.addTo(method, hasFrames);
     }
     method.maxStack += Hook.STACK;
   }

@@ -11,11 +11,14 @@ import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Finds out where a called method is declared, from class files and without loading classes. Lasts for one transformation. */
+/** Finds out where a member is declared, from class files and without loading classes. Lasts for one transformation. */
 final class Hierarchy {
   private final @Nullable ClassLoader loader;
   private final Predicate<String> scope;
@@ -38,6 +41,28 @@ final class Hierarchy {
       name = type.superName;
     }
     return true;
+  }
+
+  /** Whether the field is volatile, in the class that is named or the superclass that declares it. */
+  boolean isVolatile(FieldInsnNode access) {
+    for (ClassNode type = find(access.owner); type != null; type = type.superName == null ? null : find(type.superName)) {
+      for (FieldNode field : type.fields) {
+        if (field.name.equals(access.name) && field.desc.equals(access.desc)) {
+          return (field.access & Opcodes.ACC_VOLATILE) != 0;
+        }
+      }
+    }
+    return false;
+  }
+
+  boolean isQueue(ClassNode type) {
+    for (String name : parents(type)) {
+      ClassNode parent = find(name);
+      if (name.equals("java/util/Queue") || (parent != null && isQueue(parent))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the call's class is in scope, unless it plainly inherits the method from a class that is not. */

@@ -15,6 +15,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 
 /** The methods of {@link WhatifHooks}, in the order in which calls that fall on the same spot are made. */
 enum Hook {
+  REQUIRE_STACK("requireStack", "()V"),
   READ_NANOS("readNanos", "(J)V", "WhatifMeterHooks"),
   READ_MILLIS("readMillis", "(J)V", "WhatifMeterHooks"),
   READ_INSTANT("readInstant", "(Ljava/time/Instant;)V", "WhatifMeterHooks"),
@@ -47,12 +48,14 @@ enum Hook {
   BEFORE_PARK("beforePark", "(J)V"),
   BEFORE_UNSAFE_PARK("beforeUnsafePark", "(ZJ)V"),
   BEFORE_SLEEP("beforeSleep", "(J)V"),
+  BEFORE_TIMED_SLEEP("beforeSleep", "(JI)V"),
+  BEFORE_OBJECT_WAIT("beforeObjectWait", "(Ljava/lang/Object;JI)V"),
   BEFORE_IO("beforeIo", "(Ljava/lang/Object;I)V");
 
   static final String OWNER = Type.getInternalName(WhatifHooks.class);
   static final String CONTEXT_OWNER = Type.getInternalName(WhatifContext.class);
   /** The most that any call adds to the operand stack. */
-  static final int STACK = 3;
+  static final int STACK = 4;
 
   private final String method;
   private final String descriptor;

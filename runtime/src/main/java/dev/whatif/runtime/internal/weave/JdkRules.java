@@ -40,6 +40,7 @@ final class JdkRules {
   static {
     addThreads();
     addHandOvers();
+    addStackChecks();
     addChannels();
     addOutside();
   }
@@ -90,6 +91,25 @@ final class JdkRules {
     sync("Phaser", "doArrive arriveAndAwaitAdvance", "(");
   }
 
+  /**
+   * HotSpot lets the JDK's locking code finish in a reserved part of the stack, and throws once it returns: after the lock is
+   * taken, and before the program's {@code try}. A hook in there must never reach that part, so room is required beforehand.
+   */
+  private static void addStackChecks() {
+    Hook.Call check = Hook.REQUIRE_STACK.call();
+    add(CONCURRENT.concat("locks/ReentrantLock"), "lock lockInterruptibly tryLock", "(", check);
+    add(CONCURRENT.concat("locks/ReentrantReadWriteLock$ReadLock"), "tryLock", "()", check);
+    add(CONCURRENT.concat("locks/ReentrantReadWriteLock$WriteLock"), "tryLock", "()", check);
+  }
+
+  /** These public methods use the reserved stack themselves, so their callers must check. */
+  static boolean needsStackAtCall(String className, String method) {
+    return className.equals("java/util/concurrent/locks/StampedLock") && switch (method) {
+      case "writeLock", "tryWriteLock", "writeLockInterruptibly", "readLock", "tryReadLock", "readLockInterruptibly" -> true;
+      default -> false;
+    };
+  }
+
   private static void addChannels() {
     io("NioSocketImpl", "read", "(", WhatifHooks.READ);
     io("NioSocketImpl", "write", "(", WhatifHooks.WRITE);
@@ -118,7 +138,7 @@ final class JdkRules {
   }
 
   private static void addOutside() {
-    Hook.Call outside = Hook.BEFORE_IO.call(new InsnNode(Opcodes.ACONST_NULL), Hook.push(WhatifHooks.OUTSIDE));
+    Hook.Call outside = beforeOutside();
     add("sun/nio/ch/FileChannelImpl", "read write force transferTo transferFrom", "(", outside);
     add("java/io/FileInputStream", "read", "(", outside);
     add("java/io/FileOutputStream", "write", "(", outside);
@@ -135,6 +155,10 @@ final class JdkRules {
 
   private static void io(String className, String methods, String descriptor, int operation) {
     add("sun/nio/ch/".concat(className), methods, descriptor, beforeIoOnThis(operation));
+  }
+
+  static Hook.Call beforeOutside() {
+    return Hook.BEFORE_IO.call(new InsnNode(Opcodes.ACONST_NULL), Hook.push(WhatifHooks.OUTSIDE));
   }
 
   static Hook.Call beforeIoOnThis(int operation) {

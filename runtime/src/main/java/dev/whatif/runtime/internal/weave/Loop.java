@@ -156,7 +156,7 @@ record Loop(Code code, int head, int last) {
 
   private boolean isSharedRead(int index) {
     if (code.at(index) instanceof MethodInsnNode call) {
-      return WaitHooks.isAtomic(call.owner) && call.name.startsWith("get") && !call.name.startsWith("getAnd");
+      return WaitHooks.isAtomicRead(call.owner, call.name);
     }
     return code.opcode(index) == Opcodes.GETFIELD || code.opcode(index) == Opcodes.GETSTATIC;
   }

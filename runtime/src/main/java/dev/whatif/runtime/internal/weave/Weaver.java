@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
@@ -72,6 +73,8 @@ public final class Weaver implements ClassFileTransformer {
         early.add(type);
       }
     }
+    // Its check of the stack cannot wait: the agent keeps the JIT busy, and an overflow in a lock is likeliest in cold code.
+    retransform(List.of(ReentrantLock.class));
   }
 
   /**

@@ -55,7 +55,7 @@ class TallyTest {
   void dropsItsOwnCpuTimeButNotTheProgramsSleepsAndWaits() {
     tally.addCpu(List.of(SORT, new Frame(Tally.class.getName(), "addWait", 1), TOTAL), 100);
     tally.addCpu(List.of(new Frame(HOOKS, "sync", 1), TOTAL), 100);
-    tally.addCpu(List.of(new Frame(HOOKS, "sleep", 1), TOTAL), 3);
+    tally.addCpu(List.of(new Frame("java.lang.Thread", "sleep", 1), TOTAL), 3);
     tally.addWait(new StackTraceElement[] {
         new StackTraceElement(HOOKS, "afterWait", null, 1), new StackTraceElement("shop.Cart", "total", null, 42)}, 8,
         Context.NONE);
