@@ -20,6 +20,7 @@ public final class Manners {
   private static final ReentrantLock LOCK = new ReentrantLock();
   private static long underMonitor;
   private static long underLock;
+  private static Object nothing;
 
   private Manners() {}
 
@@ -101,6 +102,7 @@ public final class Manners {
   private static void exceptions() {
     attempt("wait without the monitor", () -> MONITOR.wait(1));
     attempt("notify without the monitor", () -> MONITOR.notify());
+    attempt("wait on nothing", () -> nothing.wait());
     attempt("negative sleep", () -> Thread.sleep(-1));
     attempt("too many nanoseconds", () -> Thread.sleep(0, 1_000_000));
     attempt("unlock without the lock", LOCK::unlock);

@@ -73,9 +73,9 @@ class ContextSpecTest {
     Target line = new Target("Shop", "pay", 7);
     Survey.Caller caller = new Survey.Caller(List.of(line), List.of(line, line), 3);
     List<Entry> entries = List.of(
-        new RunStart("r", 1, "Main", "b", "17", 2, "perf", Mode.LINE, 3, List.of(), Map.of("cache", "on")),
+        new RunStart("r", 1, "Main", "b", "17", 2, "perf", Mode.LINE, 3, List.of(), Map.of("cache", "on"), "nightly"),
         new Survey("r", 4, 5, List.of(new Survey.Share(line, 6, 7, List.of(), List.of(caller))),
-            List.of(new Survey.Share(new Target("Cart", "total", 0, true, "@Shop#pay"), 1, 2))));
+            List.of(new Survey.Share(new Target("Cart", "total", 0, true, "@Shop#pay"), 1, 2)), Map.of("Shop", "0a1b")));
     ProfileFileTest.write(folder.resolve("p"), entries);
     assertThat(ProfileFileTest.read(folder.resolve("p"))).isEqualTo(entries);
   }

@@ -10,6 +10,7 @@ import dev.whatif.profile.Reading;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
+import dev.whatif.profile.Window;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +53,18 @@ class ProfilingIT extends OnEachJdk {
     assertThat(best.last().gain()).as(best::toString).isBetween(0.2, 1.0);
   }
 
+  /** Half of the time is then delay. With no credit, the two threads would earn the same delay side by side, for a quarter. */
+  @Test
+  void aThreadThatBlocksInASynchronizedMethodGetsCredit() throws Exception {
+    Jvm jvm = java(Jvm.agent("progress=Till#pay,target=Till#pay,speedups=0,50"), "-cp", Jvm.CLASS_PATH, "shop.Till");
+    assertThat(jvm.awaitDelays(5).finish()).isZero();
+    List<Window> windows = jvm.entries(Experiment.class).stream().filter(it -> it.target() != null)
+        .flatMap(it -> it.windows().stream()).filter(it -> it.speedup() == 0.5 && it.slowdown() == 0).toList();
+    double delay = windows.stream().flatMap(it -> it.readings().stream()).mapToDouble(Reading::delayNanos).sum();
+    double visits = windows.stream().flatMap(it -> it.readings().stream()).mapToDouble(Reading::count).sum();
+    assertThat(delay / visits).as("delay for each visit of 8 ms").isBetween(3.2e6, 4.8e6);
+  }
+
   private static long experimentsOn(Jvm jvm, String method) throws Exception {
     return jvm.entries(Experiment.class).stream()
         .filter(it -> it.target() != null && it.target().method().equals(method)).count();
@@ -81,7 +94,8 @@ class ProfilingIT extends OnEachJdk {
     Jvm whatif = run("--runs 4 --target Batch#fetch --speedups 0,50", "-cp", Jvm.CLASS_PATH, "shop.Batch", "200");
     assertThat(whatif.finish()).isZero();
     assertThat(whatif.out()).hasLineCount(4);
-    assertThat(whatif.entries(RunStart.class)).hasSize(4);
+    assertThat(whatif.entries(RunStart.class)).hasSize(4).extracting(RunStart::series).doesNotContain("")
+        .containsOnly(whatif.entries(RunStart.class).get(0).series());
     assertThat(whatif.entries(Experiment.class)).hasSize(3);
     assertThat(Jvm.delayed(whatif.entries())).isPositive();
     assertThat(whatif.err()).contains("whole run", "Batch#fetch");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Note;
 import dev.whatif.profile.RunEnd;
+import dev.whatif.profile.Survey;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +49,17 @@ class SameBehaviourIT extends OnEachJdk {
     assertThat(folder.resolve("second.jsonl")).doesNotExist();
   }
 
+  /** The JDK itself leaves the lock held a few times in ten thousand, while its code is cold. */
+  @Test
+  void aStackOverflowInAHookLeavesNoLockHeld() throws Exception {
+    Jvm jvm = java(Jvm.agent("progress=shop.Cellar#serve,target=Shift#compute"), "-cp", Jvm.CLASS_PATH, "shop.Cellar");
+    assertThat(jvm.awaitDelays(5).finish()).isZero();
+    List<String> lines = jvm.out().lines().toList();
+    String[] counts = lines.get(lines.size() - 1).split(" ");
+    assertThat(Integer.parseInt(counts[0])).as("overflows").isGreaterThan(200);
+    assertThat(Integer.parseInt(counts[1])).as("left held").isLessThan(10);
+  }
+
   @Test
   void onTheModulePathWithZgc() throws Exception {
     Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module shop {}");
@@ -84,6 +96,7 @@ class SameBehaviourIT extends OnEachJdk {
         Jvm.CLASSES.toString(), MANNERS);
     assertUnchanged(jvm, 3);
     assertThat(jvm.err()).isEmpty();
+    assertThat(jvm.entries(Survey.class)).anyMatch(survey -> survey.loaded().containsKey(MANNERS));
   }
 
   @Test

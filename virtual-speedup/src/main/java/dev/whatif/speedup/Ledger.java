@@ -24,6 +24,8 @@ final class Ledger {
   long now;
   long sharedDelay;
   Pace pace;
+  /** Time off the core since then, which stands in for a CPU clock that the thread lacks. */
+  long knownOffCore;
 
   /** Whether the thread is in the target, and whether the time that passes is booked to it. */
   boolean inTarget;
@@ -188,7 +190,9 @@ final class Ledger {
   /** The system often takes the core away in this very call, so the time and the shared delay are both read before it. */
   private long offCore(long elapsed) {
     if (cpuTime == Machine.NO_CPU_CLOCK) {
-      return 0;
+      long known = Math.min(elapsed, knownOffCore);
+      knownOffCore = 0;
+      return known;
     }
     if (elapsed < LONG_NANOS) {
       cpuTime += elapsed;

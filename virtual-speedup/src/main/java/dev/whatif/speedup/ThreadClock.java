@@ -110,6 +110,11 @@ public final class ThreadClock {
     return true;
   }
 
+  /** Says before {@link #enteredMonitor} for how long a thread that has no CPU clock was blocked. */
+  public void wasBlocked(long nanos) {
+    ledger.knownOffCore = nanos;
+  }
+
   /**
    * A monitor was entered.
    *

@@ -134,6 +134,20 @@ class ThreadClockTest {
   }
 
   @Test
+  void aThreadWithNoCpuClockOwesNothingForTheTimeThatItWasBlocked() {
+    shared.set(trial, 0.5, 0);
+    visit(4 * MILLI);
+    other.wasBlocked(4 * MILLI);
+    other.enteredMonitor(false);
+    other.settle();
+    assertThat(machine.spun).isZero();
+    visit(4 * MILLI);
+    other.enteredMonitor(false);
+    other.settle();
+    assertThat(machine.spun).isEqualTo(2 * MILLI);
+  }
+
+  @Test
   void aSleeperPaysOffTheCore() {
     shared.set(trial, 0.5, 0);
     other.beginWait();

@@ -109,6 +109,19 @@ public final class WhatifHooks {
     }
   }
 
+  /** On a carrier, when this virtual thread has left it and cannot yet go on. */
+  public static void unmounted(Thread virtual) {
+    WhatifListener to = experimenting;
+    if (to != null) {
+      try {
+        to.unmounted(virtual);
+      } catch (VirtualMachineError programsOwn) {
+        // Thrown on, it would keep the thread from ever being scheduled again.
+        return;
+      }
+    }
+  }
+
   /** Before a park. Each {@code before} hook must be followed by {@link #afterWait}, also when the wait throws. */
   @DontInline
   public static void beforePark(long timeoutNanos) {

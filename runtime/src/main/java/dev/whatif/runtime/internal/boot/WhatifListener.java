@@ -13,6 +13,9 @@ public interface WhatifListener {
 
   void synchronizedEntered();
 
+  /** Called on the carrier that this virtual thread has just left. */
+  void unmounted(Thread virtual);
+
   void beforePark(long timeoutNanos);
 
   void beforeSleep(long nanos);

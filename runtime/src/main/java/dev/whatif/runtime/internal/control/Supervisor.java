@@ -111,11 +111,7 @@ public final class Supervisor {
     session.stop();
     session.course().awaitEnd();
     session.release(restoreClasses);
-    try {
-      ThreadLocals.forget(session.listener());
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("this JDK keeps its thread-locals in another way: " + e, e);
-    }
+    ThreadLocals.forget(session.listener());
   }
 
   /** Cleans up after a session that has ended by itself. */

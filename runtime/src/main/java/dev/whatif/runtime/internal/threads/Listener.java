@@ -27,6 +27,7 @@ public final class Listener implements WhatifListener {
       return new ThreadState(signals);
     }
   };
+  private final ThreadLocals others = new ThreadLocals(states);
   /** Stands in for a state that cannot be made. It is always busy, so hooks do nothing. */
   private final ThreadState unknown = new ThreadState(signals);
   private final Points points;
@@ -68,6 +69,14 @@ public final class Listener implements WhatifListener {
   @Override
   public void synchronizedEntered() {
     enteredMonitor(Event.SYNCHRONIZED);
+  }
+
+  @Override
+  public void unmounted(Thread virtual) {
+    ThreadState thread = virtual.getState() == Thread.State.BLOCKED ? others.stateOf(virtual) : null;
+    if (thread != null && thread.clock != null) {
+      VirtualBlocks.unmounted(thread, thread.clock);
+    }
   }
 
   @Override
@@ -272,7 +281,8 @@ public final class Listener implements WhatifListener {
   private void enteredMonitor(Event event) {
     ThreadState thread = state();
     ThreadClock clock = thread.clock;
-    if (clock == null || thread.busy || !clock.tryEnteredMonitor(event == Event.MONITOR)) {
+    if (clock == null || thread.busy || VirtualBlocks.hasUnmounted(thread, clock)
+        || !clock.tryEnteredMonitor(event == Event.MONITOR)) {
       slow.take(thread, event, null, 0);
     }
   }
@@ -286,8 +296,8 @@ public final class Listener implements WhatifListener {
     }
   }
 
-  ThreadLocal<ThreadState> states() {
-    return states;
+  ThreadLocals locals() {
+    return others;
   }
 
   ThreadState inertState() {

@@ -16,6 +16,7 @@ public final class SelfTest {
 
   /** Loads what hooks use. Loading it inside a hook could take a class loader's lock under any lock of the program's. */
   public static void loadClasses() throws ClassNotFoundException {
+    load(List.of(VirtualBlocks.class));
     ClassLoader loader = SelfTest.class.getClassLoader();
     String speedup = SharedClock.class.getPackageName();
     for (String name : List.of("Ledger", "Visits", "ThreadClock", "Signal", "Trial", "Load")) {
@@ -35,6 +36,8 @@ public final class SelfTest {
   /** Throws if a park goes unseen. Call it on an agent thread, before any experiment. */
   public static void run(Listener listener) {
     int before = listener.waitsBegun();
+    // Resolves what the hook needs, which a carrier must not be the first to do.
+    listener.unmounted(Thread.currentThread());
     LockSupport.unpark(Thread.currentThread());
     LockSupport.park();
     if (listener.waitsBegun() == before) {

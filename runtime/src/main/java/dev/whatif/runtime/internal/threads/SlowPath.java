@@ -42,7 +42,11 @@ final class SlowPath {
     thread.busy = true;
     try {
       ThreadClock clock = thread.clock != null ? thread.clock : meet(thread);
-      return clock == null ? WhatifHooks.NO_SPAN : handle(thread, clock, event, subject, value);
+      long time = clock == null ? WhatifHooks.NO_SPAN : handle(thread, clock, event, subject, value);
+      if (thread.virtual) {
+        VirtualBlocks.restart(thread);
+      }
+      return time;
     } catch (VirtualMachineError programsOwn) {
       // The program is out of stack or memory, and will find that out for itself.
       return WhatifHooks.NO_SPAN;
@@ -79,8 +83,10 @@ final class SlowPath {
   private long handle(ThreadState thread, ThreadClock clock, Event event, @Nullable Object subject, long value) {
     switch (event) {
       case SETTLE -> clock.settle();
-      case MONITOR -> clock.enteredMonitor(true);
-      case SYNCHRONIZED -> clock.enteredMonitor(false);
+      case MONITOR, SYNCHRONIZED -> {
+        clock.wasBlocked(VirtualBlocks.nanosOf(thread, clock));
+        clock.enteredMonitor(event == Event.MONITOR);
+      }
       case PARK -> waits.begin(thread, clock, Waits.Kind.PARK, thread.key, value);
       case SLEEP -> waits.begin(thread, clock, Waits.Kind.SLEEP, 0, value);
       case OBJECT_WAIT -> waits.begin(thread, clock, Waits.Kind.MONITOR, System.identityHashCode(subject), value);

@@ -21,6 +21,8 @@ final class ThreadState implements Supplier<@Nullable Signal> {
   boolean busy;
   boolean ignored;
   boolean virtual;
+  /** A virtual thread's carrier touches this too, while the thread cannot run. */
+  @Nullable VirtualBlocks blocks;
   int key;
   int lane = Lanes.SHARED;
   int sharedVisits;

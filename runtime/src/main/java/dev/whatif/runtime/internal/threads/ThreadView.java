@@ -22,7 +22,7 @@ public record ThreadView(List<ThreadStatus> listed, int unlisted) {
   private static final int MAX_PLATFORM = 256;
   private static final int MAX_VIRTUAL = 64;
 
-  public static ThreadView of(Listener listener) throws ReflectiveOperationException {
+  public static ThreadView of(Listener listener) {
     ThreadGroup root = AgentThread.outermostGroup();
     List<Thread> threads = ThreadLocals.platformThreads(MAX_PLATFORM);
     long[] ids = new long[threads.size()];
@@ -31,7 +31,7 @@ public record ThreadView(List<ThreadStatus> listed, int unlisted) {
     }
     // With no stack traces, this needs no safepoint.
     ThreadInfo[] infos = ManagementFactory.getThreadMXBean().getThreadInfo(ids);
-    ThreadLocals locals = new ThreadLocals(listener);
+    ThreadLocals locals = listener.locals();
     List<ThreadStatus> listed = new ArrayList<>();
     for (int i = 0; i < ids.length; i++) {
       Thread thread = threads.get(i);

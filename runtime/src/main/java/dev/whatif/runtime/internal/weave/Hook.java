@@ -45,6 +45,7 @@ enum Hook {
   ENTER_LIMITED("enterLimited", "(I)V", "WhatifContext"),
   SYNC("sync", "()V"),
   SIGNAL("signal", "(Ljava/lang/Object;)V"),
+  UNMOUNTED("unmounted", "(Ljava/lang/Thread;)V"),
   BEFORE_PARK("beforePark", "(J)V"),
   BEFORE_UNSAFE_PARK("beforeUnsafePark", "(ZJ)V"),
   BEFORE_SLEEP("beforeSleep", "(J)V"),

@@ -51,6 +51,7 @@ final class JdkRules {
     Hook.Call signalFirstLocal = Hook.SIGNAL.call(new VarInsnNode(Opcodes.ALOAD, 0));
     add(THREAD, "start", "(", signalFirstLocal);
     add(VIRTUAL_THREAD, "start", "(L", signalFirstLocal);
+    add(VIRTUAL_THREAD, "afterYield", "()", Hook.UNMOUNTED.call(new VarInsnNode(Opcodes.ALOAD, 0)));
     add(THREAD, "exit", "()", Hook.SYNC.call());
     String unit = "java/util/concurrent/TimeUnit";
     add(THREAD, "sleep", "(Ljava/time/Duration;)", Hook.BEFORE_SLEEP.call(
@@ -163,6 +164,10 @@ final class JdkRules {
 
   static Hook.Call beforeIoOnThis(int operation) {
     return Hook.BEFORE_IO.call(new VarInsnNode(Opcodes.ALOAD, 0), Hook.push(operation));
+  }
+
+  static boolean beginsWait(Hook.Call first) {
+    return first.hook().name().startsWith("BEFORE_");
   }
 
   /** An asynchronous write never blocks, and may run the program's completion handler, which is no part of a wait. */

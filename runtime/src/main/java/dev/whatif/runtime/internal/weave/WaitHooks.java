@@ -78,7 +78,7 @@ final class WaitHooks {
   void addTo(Edits edits) {
     Code code = edits.code;
     Hook.Call first = JdkRules.first(owner.name, code.method.name, code.method.desc);
-    if (first != null && (first.hook() == Hook.SYNC || first.hook() == Hook.SIGNAL || first.hook() == Hook.REQUIRE_STACK)) {
+    if (first != null && !JdkRules.beginsWait(first)) {
       edits.first(first);
     } else if (first != null && JdkRules.endsAtOnce(code.method.name)) {
       edits.first(first);

@@ -6,6 +6,7 @@ import dev.whatif.ThroughputPoint;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import java.io.FileDescriptor;
 import java.io.SyncFailedException;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -16,6 +17,7 @@ public final class Fixtures {
   private static final AtomicInteger COUNTER = new AtomicInteger();
   private static volatile boolean running;
   private static int plain;
+  private static Object nothing;
 
   private Fixtures() {}
 
@@ -75,6 +77,23 @@ public final class Fixtures {
     new FileDescriptor().sync();
   }
 
+  public static void waitsOnNothing() throws InterruptedException {
+    long wide = 1;
+    try {
+      nothing.wait(wide, 2);
+    } catch (NullPointerException e) {
+      Trace.step(e.getMessage());
+    }
+  }
+
+  public static void cleansUp() {
+    try {
+      Trace.step("work");
+    } finally {
+      running = false;
+    }
+  }
+
   static class Worker extends Thread {}
 
   static class NoThread {
@@ -88,6 +107,44 @@ public final class Fixtures {
     plain = 1;
     COUNTER.incrementAndGet();
     COUNTER.get();
+  }
+
+  public static void publishesInherited() {
+    new Ring().advance();
+  }
+
+  static class Indices {
+    volatile long tail;
+    long cached;
+  }
+
+  static class Padded extends Indices {}
+
+  static class Ring extends Padded {
+    void advance() {
+      cached = Trace.step("plain");
+      tail = Trace.step("volatile");
+    }
+  }
+
+  public static void handsOver() {
+    new Mailbox().offer("letter");
+    new Ballot().poll();
+  }
+
+  static class Mailbox extends ArrayDeque<String> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public boolean offer(String letter) {
+      return Trace.step(letter) > 0;
+    }
+  }
+
+  static class Ballot {
+    void poll() {
+      Trace.step("no queue");
+    }
   }
 
   public static void spins() {

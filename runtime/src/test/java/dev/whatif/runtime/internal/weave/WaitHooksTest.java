@@ -2,6 +2,10 @@ package dev.whatif.runtime.internal.weave;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.whatif.runtime.internal.boot.WhatifHooks;
+import dev.whatif.runtime.internal.boot.WhatifListener;
+import java.lang.reflect.Proxy;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class WaitHooksTest {
@@ -39,6 +43,39 @@ class WaitHooksTest {
   void hooksVolatileAndAtomicWritesInScopeOnly() {
     assertThat(program.run("publishes")).containsExactly("sync", "sync");
     assertThat(new WovenProgram("", name -> false).run("publishes")).isEmpty();
+  }
+
+  @Test
+  void hooksAVolatileFieldOfASuperclass() {
+    assertThat(program.run("publishesInherited")).containsExactly("plain", "volatile", "sync");
+  }
+
+  @Test
+  void hooksALibrarysQueueButNotNamesakes() {
+    assertThat(new WovenProgram("", name -> false).run("handsOver")).containsExactly("sync", "letter", "no queue");
+  }
+
+  @Test
+  void aWaitOnNullKeepsTheJvmsMessageAndReachesItsHandler() {
+    assertThat(program.run("waitsOnNothing")).containsExactly("beforeObjectWait:2000000", "afterWait",
+        "Cannot invoke \"Object.wait(long, int)\" because \"" + WovenProgram.FIXTURES + ".nothing\" is null");
+  }
+
+  @Test
+  void aHookThatOverflowsTheStackDropsItsEvent() throws ReflectiveOperationException {
+    Class<?> fixtures = program.loadClass(WovenProgram.FIXTURES);
+    WhatifListener overflowing = (WhatifListener) Proxy.newProxyInstance(getClass().getClassLoader(),
+        new Class<?>[] {WhatifListener.class}, (proxy, method, arguments) -> {
+          throw new StackOverflowError();
+        });
+    assertThat(Trace.of(0, () -> {
+      WhatifHooks.listener = overflowing;
+      WhatifHooks.experimenting = overflowing;
+      for (String method : List.of("cleansUp", "wholeMethod", "waits", "sleeps")) {
+        fixtures.getMethod(method).invoke(null);
+      }
+      return null;
+    })).containsExactly("work", "held", "own sleep");
   }
 
   @Test
