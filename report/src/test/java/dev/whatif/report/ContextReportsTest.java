@@ -107,7 +107,9 @@ class ContextReportsTest {
         new Shop("a", "done").step("total", 2, 1000).facts(Map.of("cache", "off")).write(folder.resolve("off"), 4),
         new Shop("a", "done").step("total", 2, 500).facts(Map.of("cache", "=on")).write(folder.resolve("on"), 4),
         new Shop("a", "done").step("total", 2, 250).cores(8).write(folder.resolve("unsaid"), 4));
-    assertThat(text(Profile.read(files))).contains("cache=off and =on and (none)", "report --group-by cache");
+    assertThat(text(Profile.read(files))).contains("in 1 run", "2 earlier runs are left out");
+    assertThat(text(Profile.read(files, Selection.ALL.poolingUnlike(true)).get(0)))
+        .contains("cache=off and =on and (none)", "report --group-by cache");
 
     List<Profile> groups = Profile.read(files, Selection.parse(List.of("cores=2"), List.of("cache")));
     assertThat(groups).hasSize(2);

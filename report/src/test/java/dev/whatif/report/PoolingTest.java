@@ -37,7 +37,7 @@ class PoolingTest {
     Opportunity best = result.points().get(0).opportunities().get(0);
     assertThat(best.target().method()).isEqualTo("cache");
     assertThat(best.curve()).filteredOn(gain -> gain.speedup() == 0.5).singleElement()
-        .satisfies(gain -> assertThat(gain.gain()).isCloseTo(3200.0 / 1700 - 1, within(0.03)));
+        .satisfies(gain -> assertThat(gain.gain()).isCloseTo(1500.0 / 3200, within(0.03)));
     assertThat(result.notes()).anyMatch(note -> note.startsWith("1 earlier run is left out"));
   }
 

@@ -161,6 +161,6 @@ final class Books {
     List<String> scope = new ArrayList<>(options.scope());
     options.exclude().forEach(excluded -> scope.add("not " + excluded));
     return new RunStart(run, epochMillis, application.name(), application.build(), Runtime.version().toString(), rounds.slots(),
-        Objects.requireNonNullElse(backend, "none"), options.mode(), options.seed(), scope, options.facts());
+        Objects.requireNonNullElse(backend, "none"), options.mode(), options.seed(), scope, options.facts(), options.series());
   }
 }
