@@ -3,8 +3,12 @@ package dev.whatif.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.whatif.profile.Experiment;
+import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Reading;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
+import dev.whatif.profile.Window;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +84,33 @@ class EvidenceTest {
     assertThat(first.target()).isEqualTo(line);
     assertThat(first.basis()).isEqualTo(Basis.REAL_SLOWDOWN);
     assertThat(first.last().gain()).isCloseTo(0.45, within(0.04));
+  }
+
+  @Test
+  void intervalsAllowForParkingThatARealSpeedupWouldSave() {
+    Simulation simulation = new Simulation(1, 0.01);
+    Target line = simulation.critical(0.4);
+    simulation.wakeUps = 30;
+    assertThat(simulation.seconds(10).of(line).last().gain()).isCloseTo(0.3, within(0.01));
+    assertThat(simulation.of(line).last().high()).isCloseTo(0.75 * (0.4 + 0.3), within(0.03));
+  }
+
+  @Test
+  void intervalsAllowForTheTimeThatTheHooksAdd() {
+    Simulation simulation = new Simulation(1, 0.01);
+    Target line = simulation.critical(0.4);
+    assertThat(simulation.seconds(10).of(line).last().high()).isLessThan(0.32);
+    for (int i = 0; i < 4; i++) {
+      simulation.analysis.add(new Experiment("run", null, null, 0,
+          List.of(window(1000, Window.Kind.PLAIN), window(1250, Window.Kind.UNHOOKED))));
+    }
+    assertThat(simulation.of(line).last().high()).isBetween(0.3 * 1.25, 0.5);
+  }
+
+  private static Window window(long visits, Window.Kind kind) {
+    long nanos = (long) (1000 * Simulation.UNIT);
+    Reading reading = new Reading("done", PointKind.THROUGHPUT, visits, nanos, 0, 0, List.of());
+    return new Window(0, 0, nanos, 0, 0, 0, List.of(reading), Window.Seen.NOTHING, kind);
   }
 
   @ParameterizedTest

@@ -49,6 +49,8 @@ final class Simulation {
   IntToDoubleFunction level = window -> 1;
   /** The degrees of freedom of the noise, which is normal if this is 0. */
   int tails;
+  /** For each unit of progress. */
+  double wakeUps;
   int windows;
 
   Simulation(long seed, double noise) {
@@ -118,7 +120,8 @@ final class Simulation {
     long nanos = nanos(unit * (virtual + delay + gc));
     Reading reading = new Reading("done", kind, VISITS, nanos, nanos(unit * delay), 0, List.of());
     return new Window(speedup, step.slowdown(), nanos, nanos(work), nanos(gc), 0, List.of(reading),
-        new Window.Visits(nanos(whole - work), 0, nanos(added), 0), hold ? nanos(delay) : 0);
+        new Window.Seen(nanos(whole - work), 0, nanos(added), 0, (long) (wakeUps * VISITS)),
+        hold ? Window.Kind.HOLD : Window.Kind.PLAIN);
   }
 
   private double deviate() {

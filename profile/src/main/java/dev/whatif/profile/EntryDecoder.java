@@ -188,7 +188,8 @@ final class EntryDecoder {
     long relayedNanos = 0;
     long addedNanos = 0;
     long handOffs = 0;
-    long holdNanos = 0;
+    long wakeUps = 0;
+    Window.Kind kind = Window.Kind.PLAIN;
     List<Reading> readings = List.of();
     while (nextField()) {
       switch (json.currentName()) {
@@ -202,13 +203,14 @@ final class EntryDecoder {
         case "relayed" -> relayedNanos = number();
         case "added" -> addedNanos = number();
         case "handOffs" -> handOffs = number();
-        case "hold" -> holdNanos = number();
+        case "wakeUps" -> wakeUps = number();
+        case "kind" -> kind = OptionValues.choice(string(), Window.Kind.values());
         case "readings" -> readings = list(this::reading);
         default -> json.skipChildren();
       }
     }
     return new Window(speedup, slowdown, nanos, targetNanos, gcNanos, stallNanos, readings,
-        new Window.Visits(offCoreNanos, relayedNanos, addedNanos, handOffs), holdNanos);
+        new Window.Seen(offCoreNanos, relayedNanos, addedNanos, handOffs, wakeUps), kind);
   }
 
   private Reading reading() throws IOException {

@@ -157,11 +157,12 @@ final class EntryEncoder {
     field("target", window.targetNanos());
     field("gc", window.gcNanos());
     field("stall", window.stallNanos());
-    field("offCore", window.visits().offCoreNanos());
-    field("relayed", window.visits().relayedNanos());
-    field("added", window.visits().addedNanos());
-    field("handOffs", window.visits().handOffs());
-    field("hold", window.holdNanos());
+    field("offCore", window.seen().offCoreNanos());
+    field("relayed", window.seen().relayedNanos());
+    field("added", window.seen().addedNanos());
+    field("handOffs", window.seen().handOffs());
+    field("wakeUps", window.seen().wakeUps());
+    field("kind", window.kind() == Window.Kind.PLAIN ? null : window.kind().name().toLowerCase(Locale.ROOT));
     if (!window.readings().isEmpty()) {
       json.writeArrayFieldStart("readings");
       for (Reading reading : window.readings()) {

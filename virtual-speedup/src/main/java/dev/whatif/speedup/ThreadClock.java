@@ -131,6 +131,9 @@ public final class ThreadClock {
     long released = delayBeforeWakeUp(now);
     ledger.mayHaveBlocked = true;
     long offCore = ledger.update(now, released);
+    if (offCore > 0 && ledger.pace.trial != null) {
+      ledger.pace.trial.wokeUp();
+    }
     if (settledBefore || shared.load() == Load.SPARE) {
       ledger.creditUpTo(released, settledBefore ? Long.MAX_VALUE : offCore);
     }
@@ -360,6 +363,9 @@ public final class ThreadClock {
     ledger.visitWaited |= now - ledger.now > TIMER_NANOS;
     ledger.skipTo(now);
     Trial trial = ledger.pace.trial;
+    if (trial != null && !outside) {
+      trial.wokeUp();
+    }
     if (ledger.inTarget && trial != null) {
       trial.waited(outside);
       // The line that others were shown may have run ahead of the delay that was earned.

@@ -25,12 +25,13 @@ public final class Trial {
    * @param relayedNanos time in visits spent waiting for a thread that itself waits where no hook sees it
    * @param addedNanos what a real slowdown added to the visits
    * @param handOffs visits that reached a hook and never waited, and so may have begun something that nobody waits for
+   * @param wakeUps how often a thread, in the target or not, blocked until another let it go on
    */
-  public record Totals(long ownNanos, long offCoreNanos, long relayedNanos, long addedNanos, long handOffs) {
+  public record Totals(long ownNanos, long offCoreNanos, long relayedNanos, long addedNanos, long handOffs, long wakeUps) {
     /** What has been added since then. */
     public Totals since(Totals earlier) {
       return new Totals(ownNanos - earlier.ownNanos, offCoreNanos - earlier.offCoreNanos, relayedNanos - earlier.relayedNanos,
-          addedNanos - earlier.addedNanos, handOffs - earlier.handOffs);
+          addedNanos - earlier.addedNanos, handOffs - earlier.handOffs, wakeUps - earlier.wakeUps);
     }
   }
 
@@ -44,6 +45,7 @@ public final class Trial {
   private final LongAdder relayedNanos = new LongAdder();
   private final LongAdder addedNanos = new LongAdder();
   private final LongAdder handOffs = new LongAdder();
+  private final LongAdder wakeUps = new LongAdder();
   private volatile boolean slowsWholeVisits;
   private volatile double visitNanos;
   private volatile double sampledNanos = Double.NaN;
@@ -77,7 +79,7 @@ public final class Trial {
   }
 
   public Totals totals() {
-    return new Totals(ownNanos.sum(), offCoreNanos.sum(), relayedNanos.sum(), addedNanos.sum(), handOffs.sum());
+    return new Totals(ownNanos.sum(), offCoreNanos.sum(), relayedNanos.sum(), addedNanos.sum(), handOffs.sum(), wakeUps.sum());
   }
 
   /** Makes a real slowdown lengthen a visit's time off the core and its relayed waits too. A speedup cannot undo that. */
@@ -138,6 +140,10 @@ public final class Trial {
 
   void addRelayed(long nanos) {
     relayedNanos.add(nanos);
+  }
+
+  void wokeUp() {
+    wakeUps.increment();
   }
 
   void addSlowdown(long nanos) {

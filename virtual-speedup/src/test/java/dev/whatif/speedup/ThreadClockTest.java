@@ -265,7 +265,7 @@ class ThreadClockTest {
     machine.now += 8 * MILLI;
     machine.offCore += 6 * MILLI;
     visits.exit(machine.now);
-    assertThat(trial.totals()).isEqualTo(new Trial.Totals(2 * MILLI, 6 * MILLI, 0, 8 * MILLI, 0));
+    assertThat(trial.totals()).isEqualTo(new Trial.Totals(2 * MILLI, 6 * MILLI, 0, 8 * MILLI, 0, 0));
     assertThat(machine.spun).isEqualTo(2 * MILLI);
     assertThat(machine.rested).isEqualTo(6 * MILLI);
   }

@@ -22,25 +22,43 @@ final class BlindSpots {
   /** One experiment may be a wild one, so it never rules out this much. */
   private static final double FIRST_LOOK_MARGIN = 0.05;
 
+  /** About what it costs two threads that one blocks and the other wakes it. */
+  private static final double WAKE_UP_NANOS = 10_000;
+  private static final double NOTABLE_PARKING = 0.1;
+  /** Idle probes cannot be switched off to be measured, and cost up to half as much again as the hooks that can. */
+  private static final double OVERHEAD_PER_HOOKS = 1.5;
+  private static final double MOST_OVERHEAD = 0.5;
+
   private final OrdinaryProfile ordinary;
   private final double concurrency;
   private final boolean coresToSpare;
   private final double gcShare;
   private final boolean unowned;
+  /** The share of the time that goes on blocking and waking. A real speedup can spare threads the wait altogether. */
+  private final double parking;
+  /** How many times as long a unit of progress may take for whatif's being there. Every share shrinks by as much. */
+  private final double dilution;
+  private final Footprint unprobed;
 
   /**
    * The blind spots at one point.
    *
    * @param paced whether a clock is shown to set the pace, so that no other time matters
    */
-  BlindSpots(PointModel point, Placebo placebo, boolean paced, OrdinaryProfile ordinary, int cores, double gcShare) {
+  BlindSpots(PointModel point, PointModel.Fits fits, boolean paced, OrdinaryProfile ordinary, int cores, double gcShare) {
     this.ordinary = ordinary;
     this.gcShare = paced ? 0 : gcShare;
     concurrency = point.concurrency();
     coresToSpare = ordinary.busyCores() < SPARE_CORES * cores;
     double active = ordinary.busyCores() + ordinary.waitingThreads();
     boolean idle = active > 0 && active < (1 - NOTABLE_IDLENESS - gcShare) * Math.min(1, concurrency);
-    unowned = !paced && (idle || (point.kind() == PointKind.THROUGHPUT && !placebo.isTrusted()));
+    unowned = !paced && (idle || (point.kind() == PointKind.THROUGHPUT && !fits.placebo().isTrusted()));
+    double waking = point.wakeUpsPerNano() * WAKE_UP_NANOS / Math.max(1, Math.min(concurrency, ordinary.busyCores()));
+    parking = paced || waking < NOTABLE_PARKING ? 0 : Math.min(1, waking);
+    Level unhooked = fits.unhooked();
+    double hooks = unhooked == null || unhooked.gain() < Math.sqrt(unhooked.variance()) ? 0 : unhooked.gain();
+    dilution = 1 / (1 - Math.min(MOST_OVERHEAD, OVERHEAD_PER_HOOKS * hooks));
+    unprobed = point.unprobed;
   }
 
   /** Whether most of the target's time is spent in waits that no hook sees, and that a virtual speedup leaves as they are. */
@@ -63,13 +81,17 @@ final class BlindSpots {
   List<Gain> widen(Target target, Footprint footprint, Estimate estimate) {
     Hotspot hotspot = ordinary.hotspot(target);
     double collections = hotspot == null ? 0 : gcShare * Math.min(1, GARBAGE_PER_CPU * hotspot.cpuShare());
+    double sideEffects = collections + Math.min(parking, footprint.whole());
+    double slowing = dilution * Math.min(1 / (1 - MOST_OVERHEAD), footprint.slowingOver(unprobed));
     boolean firstLook = estimate.experiments() < 2;
     double size = Math.max(sampledShare(target), footprint.whole());
     double unmeasured = mayOwnWaits(footprint) ? 1
         : firstLook || probeMisses(target, footprint) ? Math.min(1, Moments.HIGHEST_YIELD * size) : 0;
     double margin = firstLook ? FIRST_LOOK_MARGIN : Fit.allowance(0);
     return estimate.curve().stream()
-        .map(entry -> covering(entry, entry.low(), entry.high() + collections * entry.speedup()))
+        .map(entry -> covering(entry, entry.low(), slowing * entry.high() + sideEffects * entry.speedup()))
+        .map(entry -> covering(entry, entry.low(),
+            Math.min(entry.high() + footprint.preempted(), Moments.HIGHEST_YIELD * footprint.own() * entry.speedup())))
         .map(entry -> covering(entry, entry.gain() - margin, entry.gain() + margin))
         .map(entry -> covering(entry, firstLook ? 0 : entry.low(), unmeasured == 0 ? entry.high() : unmeasured * entry.speedup()))
         .toList();

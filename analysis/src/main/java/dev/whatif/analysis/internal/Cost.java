@@ -34,11 +34,11 @@ record Cost(double time, double removed, double work, double offCore, double rel
     boolean latency = kind == PointKind.LATENCY;
     double time = (latency ? (double) reading.latencyNanos() : virtual) * (1 - paused) / count;
     double removed = latency ? window.speedup() * work : (double) reading.delayNanos() / count;
-    Window.Visits visits = window.visits();
+    Window.Seen seen = window.seen();
     // The collector takes a thread off its core too.
-    double offCore = Math.max(0, (1 - paused) * (double) visits.offCoreNanos() * covered / count - paused * work);
-    double added = visits.addedNanos() > 0 ? (double) visits.addedNanos() * covered / count : window.slowdown() * work;
-    return new Cost(time, Math.max(0, removed), work, offCore, Math.max(0, (double) visits.relayedNanos() * covered / count),
+    double offCore = Math.max(0, (1 - paused) * (double) seen.offCoreNanos() * covered / count - paused * work);
+    double added = seen.addedNanos() > 0 ? (double) seen.addedNanos() * covered / count : window.slowdown() * work;
+    return new Cost(time, Math.max(0, removed), work, offCore, Math.max(0, (double) seen.relayedNanos() * covered / count),
         Math.max(0, added), paused > NOTABLE_PAUSE);
   }
 

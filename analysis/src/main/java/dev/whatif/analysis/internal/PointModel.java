@@ -26,6 +26,9 @@ final class PointModel {
   /** The placebo's effect on the rate of a latency point's spans. */
   private final Series arrivals = new Series(new Noise());
   private final Series holds = new Series(new Noise());
+  private final Series unhooked = new Series(new Noise());
+  /** The baselines of the placebos, in which no probe is armed. */
+  final Footprint unprobed = new Footprint();
   private final Replicas replicas = new Replicas();
   private Cell batchBaselines = new Cell(noise);
   private double batchUnit;
@@ -34,15 +37,21 @@ final class PointModel {
   private double baselineCount;
   private double baselineNanos;
   private double baselineLatencyNanos;
+  private double windowNanos;
+  private double wakeUps;
 
   /** What each kind of experiment says of one target; null where it has had none. */
   record TargetFits(TargetModel model, @Nullable Fit virtual, @Nullable SlowdownFit real, @Nullable Verification check) {}
 
-  /** The fitted curves, and the placebos' verdicts on them. */
-  record Fits(Map<Target, TargetFits> targets, Placebo placebo, CatchUp catchUp) {}
+  /**
+   * The fitted curves, and the placebos' verdicts on them.
+   *
+   * @param unhooked what switching the hooks off gains; null if that is unknown
+   */
+  record Fits(Map<Target, TargetFits> targets, Placebo placebo, CatchUp catchUp, @Nullable Level unhooked) {}
 
   /** The baseline windows of one experiment, as one. */
-  private record Baseline(Cost cost, Cost rate, List<Long> latencies, Window.Visits visits) {}
+  private record Baseline(Cost cost, Cost rate, List<Long> latencies, Window.Seen seen) {}
 
   PointModel(String name, PointKind kind) {
     this.name = name;
@@ -78,12 +87,18 @@ final class PointModel {
         continue;
       }
       Cost cost = Cost.of(window, reading, kind);
+      if (window.speedup() > 0) {
+        // Only while there are delays do the hooks notice that a monitor blocked.
+        windowNanos += (double) reading.nanos() - (double) reading.delayNanos();
+        wakeUps += (double) window.seen().wakeUps();
+      }
       if (kind == PointKind.RUN_TIME) {
-        addRun(run, new Replicas.Run(target, window.speedup(), cost, window.visits()));
+        addRun(run, new Replicas.Run(target, window.speedup(), cost, window.seen()));
       } else if (baseline != null && target == null) {
         addPlacebo(baseline, window, reading, cost);
       } else if (baseline != null && target != null && window.slowdown() == 0) {
         addSpeedup(run, modelOf(target).speedups, baseline, window.speedup(), reading, cost);
+        modelOf(target).footprint.addSpeedup(baseline.cost, cost);
       } else if (baseline != null && target != null && window.speedup() == 0) {
         slowed = cost;
         slowdown = window.slowdown();
@@ -94,7 +109,7 @@ final class PointModel {
       }
     }
     if (baseline != null && target != null && slowed != null) {
-      modelOf(target).besideSlowdowns.add(baseline.cost, baseline.visits);
+      modelOf(target).besideSlowdowns.add(baseline.cost, baseline.seen);
       if (undone != null) {
         modelOf(target).verifier.add(slowdown, baseline.cost, slowed, undone);
       }
@@ -108,13 +123,13 @@ final class PointModel {
       if (reading != null) {
         Cost cost = Cost.of(window, reading, kind);
         baseline = new Baseline(baseline == null ? cost : baseline.cost.meanWith(cost),
-            Cost.of(window, reading, PointKind.THROUGHPUT), reading.latencies(), window.visits());
+            Cost.of(window, reading, PointKind.THROUGHPUT), reading.latencies(), window.seen());
         replicas.addBaseline(run, reading);
         baselineCount += (double) reading.count();
         baselineNanos += (double) reading.nanos();
         baselineLatencyNanos += (double) reading.latencyNanos();
-        if (target != null && kind != PointKind.RUN_TIME) {
-          modelOf(target).footprint.add(cost, window.visits());
+        if (kind != PointKind.RUN_TIME) {
+          (target == null ? unprobed : modelOf(target).footprint).add(cost, window.seen());
         }
       }
     }
@@ -132,10 +147,10 @@ final class PointModel {
   }
 
   private void addPlacebo(Baseline baseline, Window window, Reading reading, Cost cost) {
-    if (window.holdNanos() == 0) {
+    if (window.kind() == Window.Kind.PLAIN) {
       addPair(placebo, window.speedup(), baseline.cost, cost, false);
     } else if (kind == PointKind.THROUGHPUT) {
-      addPair(holds, window.speedup(), baseline.cost, cost, false);
+      addPair(window.kind() == Window.Kind.HOLD ? holds : unhooked, window.speedup(), baseline.cost, cost, false);
     }
     Cost rate = Cost.of(window, reading, PointKind.THROUGHPUT);
     if (kind == PointKind.LATENCY && rate.isUsable() && baseline.rate.isUsable()) {
@@ -161,7 +176,7 @@ final class PointModel {
       batchBaselines.add(gain, 0, false);
     } else if (run.target() != null) {
       modelOf(run.target()).speedups.add(run.speedup(), gain, reach, false);
-      modelOf(run.target()).footprint.add(run.cost(), run.visits());
+      modelOf(run.target()).footprint.add(run.cost(), run.seen());
     }
   }
 
@@ -191,6 +206,10 @@ final class PointModel {
     return kind == PointKind.LATENCY && baselineLatencyNanos > 0 && baselineNanos > 0 ? baselineLatencyNanos / baselineNanos : 1;
   }
 
+  double wakeUpsPerNano() {
+    return windowNanos <= 0 ? 0 : wakeUps / windowNanos;
+  }
+
   Fits fit() {
     if (replicas.needPooling()) {
       noise = new Noise();
@@ -212,7 +231,9 @@ final class PointModel {
     holds.screen();
     // Holds are long, so the noise of slowdowns, which are shorter, is a safe guess at theirs.
     CatchUp catchUp = CatchUp.of(lastLevel(holds, slowdownPool), holds.ownVariance(slowdownPool).degrees());
-    return new Fits(fits, judgePlacebo(pool, fits.values().stream().anyMatch(each -> each.virtual != null)), catchUp);
+    unhooked.screen();
+    Placebo verdict = judgePlacebo(pool, fits.values().stream().anyMatch(each -> each.virtual != null));
+    return new Fits(fits, verdict, catchUp, lastLevel(unhooked, pool));
   }
 
   private Placebo judgePlacebo(Variance pool, boolean hasCurves) {

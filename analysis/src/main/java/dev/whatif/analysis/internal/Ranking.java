@@ -39,7 +39,7 @@ final class Ranking {
     paced = !placebo().isTrusted() && fits.catchUp() == CatchUp.CAUGHT_UP && fits.targets().values().stream()
         .map(PointModel.TargetFits::real)
         .noneMatch(real -> real != null && real.least() > 0 && real.chanceOfRise() < threshold());
-    blindSpots = new BlindSpots(model, placebo(), paced, ordinary, cores, gcShare);
+    blindSpots = new BlindSpots(model, fits, paced, ordinary, cores, gcShare);
     fits.targets().forEach((target, own) -> {
       Estimate estimate = estimate(own, weight(target, own, ordinary, gcShare));
       if (estimate != null) {
@@ -54,6 +54,7 @@ final class Ranking {
       }
     });
     opportunities.sort(Comparator.comparingDouble((Opportunity opportunity) -> -opportunity.impact())
+        .thenComparingDouble(opportunity -> -opportunity.last().high())
         .thenComparing(opportunity -> opportunity.target().toString()));
   }
 

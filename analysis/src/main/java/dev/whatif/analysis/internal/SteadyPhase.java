@@ -3,9 +3,15 @@ package dev.whatif.analysis.internal;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
+import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +25,11 @@ final class SteadyPhase {
   private static final double SAME_LEVEL = Math.log(1.25);
   /** Three standard errors of such a median, in median steps from one experiment to the next. */
   private static final double CHANCE_IN_STEPS = 1.4;
+  private static final double REACHED = Math.log(1.03);
+  private static final int FEWEST_OF_A_TARGET = 3;
 
   /** The logarithms of what an experiment's baseline saw at all points. The latency is 0 if there is none. */
-  record Load(double rate, double latency) {
+  record Load(Optional<Target> target, double rate, double latency) {
     /** Null for an experiment with no usable baseline. */
     static @Nullable Load of(Experiment experiment) {
       double rate = 0;
@@ -35,7 +43,8 @@ final class SteadyPhase {
           latency += own * (double) reading.latencyNanos() / (double) reading.count();
         }
       }
-      Load load = new Load(Math.log(rate / baselines), latency > 0 ? Math.log(latency / rate) : 0);
+      Load load = new Load(
+          Optional.ofNullable(experiment.target()), Math.log(rate / baselines), latency > 0 ? Math.log(latency / rate) : 0);
       return Double.isFinite(load.rate + load.latency) ? load : null;
     }
   }
@@ -47,10 +56,26 @@ final class SteadyPhase {
     boolean[] steady = new boolean[loads.size()];
     Arrays.fill(steady, true);
     if (loads.size() > NEIGHBOURS) {
-      keepUsual(loads.stream().mapToDouble(Load::rate).toArray(), steady);
-      keepUsual(loads.stream().mapToDouble(Load::latency).toArray(), steady);
+      keepUsual(withoutProbes(loads, Load::rate), steady);
+      keepUsual(withoutProbes(loads, Load::latency), steady);
     }
     return steady;
+  }
+
+  /** A probe in a tight loop slows the program while it is armed, and that is no other phase. */
+  private static double[] withoutProbes(List<Load> loads, ToDoubleFunction<Load> value) {
+    List<Load> later = loads.subList(loads.size() / 2, loads.size());
+    double usual = median(later, value);
+    Map<Optional<Target>, Double> offsets = new HashMap<>();
+    later.stream().collect(Collectors.groupingBy(Load::target)).forEach((target, own) -> {
+      double offset = median(own, value) - usual;
+      offsets.put(target, own.size() >= FEWEST_OF_A_TARGET && Math.abs(offset) > SAME_LEVEL / 2 ? offset : 0);
+    });
+    return loads.stream().mapToDouble(load -> value.applyAsDouble(load) - offsets.getOrDefault(load.target, 0.0)).toArray();
+  }
+
+  private static double median(List<Load> loads, ToDoubleFunction<Load> value) {
+    return Statistics.median(loads.stream().mapToDouble(value).toArray(), loads.size());
   }
 
   private static void keepUsual(double[] values, boolean[] steady) {
@@ -73,8 +98,11 @@ final class SteadyPhase {
     // Of an odd number, so that it is a level that the run has had.
     double usual = Statistics.median(scratch, later - (1 - later % 2));
     double band = Math.max(SAME_LEVEL, CHANCE_IN_STEPS * Statistics.median(steps, size - 1));
+    // A run that began at another level is warm once it has reached the usual one, and not when it is merely near.
+    boolean cold = Math.abs(levels[0] - usual) > band;
     for (int i = 0; i < size; i++) {
-      steady[i] &= Math.abs(levels[i] - usual) <= band;
+      cold &= i < size / 2 && (levels[i] - usual) * Math.signum(levels[0] - usual) > REACHED;
+      steady[i] &= !cold && Math.abs(levels[i] - usual) <= band;
     }
   }
 }

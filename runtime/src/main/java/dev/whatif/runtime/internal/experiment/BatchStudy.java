@@ -110,7 +110,7 @@ public final class BatchStudy implements Study {
     long now = System.nanoTime();
     Reading reading = new Reading(POINT, PointKind.RUN_TIME, 1, now - origin, bench.clock().delayAt(now), 0, List.of());
     Window window = new Window(speedup, 0, now - origin, trial.ownNanos(), bench.meters().gcNanos(), 0, List.of(reading),
-        Windows.visits(trial.totals()), 0);
+        Windows.seen(trial.totals()), Window.Kind.PLAIN);
     for (Probe probe : bench.weaver().probes()) {
       if (probe.target().equals(target)) {
         bench.journal().accept(new Experiment(bench.run(), target, probe.sourceFile(), 0, List.of(window)));

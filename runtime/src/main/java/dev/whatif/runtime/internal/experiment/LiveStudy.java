@@ -251,6 +251,10 @@ public final class LiveStudy implements Study {
       }
     }
     bench.clock().set(trial, 0, 0);
+    if (candidate == null && plan.kind() == Plan.Kind.SPEEDUP && windows.canCountUnhooked(lengths)) {
+      bench.disarm();
+      measured.add(windows.unhooked(lengths));
+    }
     if (slowdown) {
       // Under a fixed load the slowdown has left a queue, which the next baseline must not meet.
       ticker.sleep(lengths.measure());

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.experiment;
 
+import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
 import dev.whatif.profile.Window;
 import dev.whatif.runtime.internal.points.Point;
@@ -24,6 +25,7 @@ final class Windows {
   private static final int MIN_CYCLES = 4;
   /** Threads that share a core take turns of a few milliseconds, and a window must hold many. */
   private static final int CROWDED_STRETCH = 2;
+  private static final int UNMARKED_CYCLES = 25;
   private static final int MAX_RETAKES = 2;
   private static final long POLL_NANOS = Ticker.MILLISECOND / 2;
   private static final long MIN_PATIENCE_NANOS = 100 * Ticker.MILLISECOND;
@@ -104,6 +106,26 @@ final class Windows {
     return take(placebo, share, 0, lengths.lasting((long) (HOLD_NANOS * (1 - share) / share)), HOLD_NANOS).window();
   }
 
+  /** Counts visits while the hooks are off. Nothing marks the edges then, so only a busy point gets a reading. */
+  Window unhooked(Lengths lengths) throws Ticker.Stopped {
+    Map<Point, Long> before = new LinkedHashMap<>();
+    lengths.awaited().stream().filter(point -> point.kind() == PointKind.THROUGHPUT)
+        .forEach(point -> before.put(point, point.visits()));
+    long gcBefore = meters.gcNanos();
+    long start = ticker.now();
+    ticker.sleep(lengths.measure());
+    long nanos = ticker.now() - start;
+    List<Reading> readings = new ArrayList<>();
+    before.forEach((point, visits) ->
+        readings.add(new Reading(point.name(), point.kind(), point.visits() - visits, nanos, 0, 0, List.of())));
+    readings.removeIf(reading -> reading.count() < UNMARKED_CYCLES);
+    return new Window(0, 0, nanos, 0, meters.gcNanos() - gcBefore, 0, readings, Window.Seen.NOTHING, Window.Kind.UNHOOKED);
+  }
+
+  boolean canCountUnhooked(Lengths lengths) {
+    return UNMARKED_CYCLES * traffic.gap() < lengths.measure() && !clock.isInGroup();
+  }
+
   /** A window, and how unusually disturbed it was. That is judged by causes, never by the progress that it saw. */
   private record Take(Window window, double disturbance) {}
 
@@ -140,12 +162,14 @@ final class Windows {
         + compiling.excess((meters.jitNanos() - jitBefore) / (double) nanos)
         + (gauge.load() == Load.SPARE ? coreWaits.excess((clock.coreWaitNanos() - coreWaitBefore) / (double) nanos) : 0);
     List<Reading> readings = readings(opened, closed, baseline);
-    Window window = new Window(speedup, slowdown, nanos, totals.ownNanos(), gc, stall, readings, visits(totals), hold);
-    return new Take(window, disturbance);
+    Window.Kind kind = hold > 0 ? Window.Kind.HOLD : Window.Kind.PLAIN;
+    return new Take(
+        new Window(speedup, slowdown, nanos, totals.ownNanos(), gc, stall, readings, seen(totals), kind), disturbance);
   }
 
-  static Window.Visits visits(Trial.Totals totals) {
-    return new Window.Visits(totals.offCoreNanos(), totals.relayedNanos(), totals.addedNanos(), totals.handOffs());
+  static Window.Seen seen(Trial.Totals totals) {
+    return new Window.Seen(
+        totals.offCoreNanos(), totals.relayedNanos(), totals.addedNanos(), totals.handOffs(), totals.wakeUps());
   }
 
   private List<Reading> readings(Map<Point, Point.Edge> opened, Map<Point, Point.Edge> closed, boolean baseline) {

@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Samples the threads that are blocked in a native library, where no hook and no CPU sample sees them. For one agent thread. */
 public final class NativeWaits {
@@ -30,8 +29,8 @@ public final class NativeWaits {
   /** Threads that waited with no code in scope on their stack, as an I/O loop does. They get no second look in a survey. */
   private final Set<Long> outOfScope = new HashSet<>();
 
-  public NativeWaits(Listener listener) throws NoSuchFieldException {
-    locals = new ThreadLocals(listener);
+  public NativeWaits(Listener listener) {
+    locals = listener.locals();
   }
 
   /** Looks at the threads once. Each that is blocked stands for this much time. */
@@ -75,7 +74,7 @@ public final class NativeWaits {
     Map<Long, Context> running = new HashMap<>();
     for (Thread thread : ThreadLocals.platformThreads(MAX_THREADS)) {
       if (thread.getState() == Thread.State.RUNNABLE && !AgentThread.is(thread) && !outOfScope.contains(thread.getId())) {
-        ThreadState state = stateOf(thread);
+        ThreadState state = locals.stateOf(thread);
         Context context = state == null || state.context == null ? Context.NONE : state.context.current();
         if ((state == null || state.waitDepth == 0) && !context.excluded) {
           running.put(thread.getId(), context);
@@ -88,13 +87,5 @@ public final class NativeWaits {
   private boolean standsStill(long thread) {
     long before = jvm.getThreadCpuTime(thread);
     return jvm.getThreadCpuTime(thread) == before;
-  }
-
-  private @Nullable ThreadState stateOf(Thread thread) {
-    try {
-      return locals.stateOf(thread);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException("cannot read a thread's state", e);
-    }
   }
 }
