@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -112,8 +111,8 @@ final class OldFrames {
       String next = runningAtFirst.ceiling(prefix);
       byte[] bytes = next != null && next.startsWith(prefix) ? Weaver.classFileOf(type) : null;
       if (bytes != null) {
-        ClassNode node = new ClassNode(OpenedClassReader.ASM_API);
-        OpenedClassReader.of(bytes).accept(node, ClassReader.SKIP_DEBUG);
+        ClassNode node = new ClassNode();
+        new ClassReader(bytes).accept(node, ClassReader.SKIP_DEBUG);
         node.methods.stream().filter(OldFrames::locks).forEach(method -> locking.add(prefix.concat(method.name)));
       }
     }

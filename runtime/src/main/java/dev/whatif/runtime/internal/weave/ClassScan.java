@@ -3,7 +3,6 @@ package dev.whatif.runtime.internal.weave;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -35,7 +34,7 @@ final class ClassScan {
   ClassScan(byte[] bytes, boolean inScope) {
     this.bytes = bytes;
     this.inScope = inScope;
-    reader = OpenedClassReader.of(bytes);
+    reader = new ClassReader(bytes);
     buffer = new char[reader.getMaxStringLength()];
     int offset = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
     Set<String> volatileFields = new HashSet<>();

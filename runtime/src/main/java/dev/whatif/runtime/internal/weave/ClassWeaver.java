@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -152,7 +151,7 @@ final class ClassWeaver {
 
   /** Reads all members, but the code only of the methods that may change. */
   private ClassNode parse() {
-    ClassNode type = new ClassNode(OpenedClassReader.ASM_API) {
+    ClassNode type = new ClassNode(Opcodes.ASM9) {
       @Override
       public @Nullable MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
         int index = methods.size();
@@ -263,7 +262,7 @@ final class ClassWeaver {
   /** Methods that have not changed are copied byte for byte. */
   private byte[] write(ClassNode type, BitSet changed) {
     ClassWriter writer = new ClassWriter(scan.reader, 0);
-    scan.reader.accept(new ClassVisitor(OpenedClassReader.ASM_API, writer) {
+    scan.reader.accept(new ClassVisitor(Opcodes.ASM9, writer) {
       private int next;
 
       @Override

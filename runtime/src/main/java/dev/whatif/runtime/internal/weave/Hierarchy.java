@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
@@ -109,7 +108,7 @@ final class Hierarchy {
   private static @Nullable ClassNode read(ClassLoader loader, String name) {
     try (ClassFileLocator locator = ClassFileLocator.ForClassLoader.of(loader)) {
       ClassNode type = new ClassNode();
-      OpenedClassReader.of(locator.locate(name.replace('/', '.')).resolve()).accept(type, ClassReader.SKIP_CODE);
+      new ClassReader(locator.locate(name.replace('/', '.')).resolve()).accept(type, ClassReader.SKIP_CODE);
       return type;
     } catch (IOException | RuntimeException e) {
       return null; // A generated class has no file.
