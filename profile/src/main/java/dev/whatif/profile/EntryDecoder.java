@@ -169,6 +169,9 @@ final class EntryDecoder {
         default -> json.skipChildren();
       }
     }
+    if (target != null && sourceFile != null && target.source().file().isEmpty()) {
+      target = target.writtenAt(new Source(target.className(), sourceFile, target.line()));
+    }
     return new Experiment(required(run, "run"), target, sourceFile, atNanos, windows);
   }
 
@@ -256,6 +259,10 @@ final class EntryDecoder {
     String process = "";
     boolean inclusive = false;
     String within = "";
+    String file = "";
+    String sourceClass = null;
+    int sourceLine = 0;
+    String inlinedAt = "";
     while (nextField()) {
       switch (json.currentName()) {
         case "class" -> className = string();
@@ -264,10 +271,16 @@ final class EntryDecoder {
         case "inclusive" -> inclusive = json.getBooleanValue();
         case "process" -> process = string();
         case "within" -> within = string();
+        case "file" -> file = string();
+        case "sourceClass" -> sourceClass = string();
+        case "sourceLine" -> sourceLine = smallNumber();
+        case "inlinedAt" -> inlinedAt = string();
         default -> json.skipChildren();
       }
     }
-    return new Target(required(className, "class"), required(method, "method"), line, inclusive, within, process);
+    String name = required(className, "class");
+    Source source = new Source(sourceClass == null ? name : sourceClass, file, sourceLine == 0 ? line : sourceLine, inlinedAt);
+    return new Target(name, required(method, "method"), line, inclusive, within, process, source);
   }
 
   /** Moves to the value of the next field that is not null. */

@@ -201,6 +201,13 @@ final class EntryEncoder {
       json.writeBooleanField("inclusive", true);
     }
     field("within", target.within().isEmpty() ? null : target.within());
+    Source source = target.source();
+    field("file", source.file().isEmpty() ? null : source.file());
+    if (target.isMoved()) {
+      field("sourceClass", source.className());
+      field("sourceLine", source.line());
+    }
+    field("inlinedAt", source.inlinedAt().isEmpty() ? null : source.inlinedAt());
     json.writeEndObject();
   }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Spec(String text, String className, String method, @Nullable List<String> parameters, int line,
     @Nullable RegionSpec region, boolean inclusive, List<Spec> within) {
-  private static final List<String> SOURCE_ENDINGS = List.of(".java", ".kt", ".scala", ".groovy");
+  private static final List<String> SOURCE_ENDINGS = List.of(".java", ".kt", ".scala", ".groovy", ".clj", ".cljc");
   private static final String CONSTRUCTOR = "<init>";
 
   /** Names a method or a line. */
@@ -173,13 +173,39 @@ public record Spec(String text, String className, String method, @Nullable List<
     return isFile() ? className.equals(sourceFile) : mayMatchClass(binaryName);
   }
 
+  /** Whether this names the line that is written there. */
+  public boolean namesLine(Source source) {
+    return line > 0 && line == source.line() && matchesClass(source.className(), source.fileName());
+  }
+
+  /** Whether this names the target, in any overload. A class with no known file comes from the one whose name starts its own. */
+  public boolean names(Target target) {
+    Target named = targetIn(target.className(), target.method());
+    if (named.inclusive() != target.inclusive() || !named.within().equals(target.within())) {
+      return false;
+    }
+    if (region != null || target.isRegion()) {
+      return named.isRegion() == target.isRegion() && named.method().equals(target.method());
+    }
+    String owner = target.className();
+    if (line == 0) {
+      return !target.isLine() && mayMatchClass(owner) && matchesName(owner, target.method());
+    }
+    if (isFile() && target.source().file().isEmpty()) {
+      return line == target.line()
+          && owner.startsWith(className.substring(0, className.lastIndexOf('.')), owner.lastIndexOf('.') + 1);
+    }
+    return namesLine(target.source());
+  }
+
   /** Whether this method of a class that matches is the one named. A line may be in any method. */
   public boolean matchesMethod(String className, String name, String descriptor) {
-    if (line > 0) {
-      return true;
-    }
+    return line > 0 || (matchesName(className, name) && matchesParameters(descriptor));
+  }
+
+  private boolean matchesName(String className, String name) {
     boolean constructor = name.equals(CONSTRUCTOR) && (method.equals("new") || method.equals(JavaNames.simpleName(className)));
-    return (constructor || method.equals(name)) && matchesParameters(descriptor);
+    return constructor || method.equals(name);
   }
 
   private boolean matchesParameters(String descriptor) {

@@ -1,19 +1,27 @@
 package dev.whatif.profile;
 
 import java.io.Serializable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Code that an experiment can speed up: one line, a method with its overloads, or a region.
  *
  * @param className the binary name, as in {@code com.acme.Cart$Item}
  * @param method the name in the class file, as in {@code total}, {@code <init>} or {@code lambda$total$0}
- * @param line the line number, or 0 for the whole method
+ * @param line the line number in the class file, or 0 for the whole method
  * @param inclusive whether all that the code calls and submits counts too. A region does, and has its SPEC as {@code method}.
  * @param within empty, or the callers and regions in which alone the code counts, as in {@code @Shop#pay@region:checkout}
  * @param process the member of a group of JVMs that runs it; empty outside a group
+ * @param source follows from the class and the line, and is not always known, so it has no say in which targets are equal
  */
-public record Target(String className, String method, int line, boolean inclusive, String within, String process)
+public record Target(String className, String method, int line, boolean inclusive, String within, String process, Source source)
     implements Serializable {
+  /** A target whose file is unknown. */
+  public Target(String className, String method, int line, boolean inclusive, String within, String process) {
+    this(className, method, line, inclusive, within, process, new Source(className, "", line));
+  }
+
   /** A target outside a group. */
   public Target(String className, String method, int line, boolean inclusive, String within) {
     this(className, method, line, inclusive, within, "");
@@ -40,12 +48,22 @@ public record Target(String className, String method, int line, boolean inclusiv
 
   /** The same line or method for its own time, from any caller. */
   public Target plain() {
-    return new Target(className, method, line, false, "", process);
+    return new Target(className, method, line, false, "", process, source);
   }
 
   /** The same code in this process. */
   public Target in(String label) {
-    return new Target(className, method, line, inclusive, within, label);
+    return new Target(className, method, line, inclusive, within, label, source);
+  }
+
+  /** The same code, known to be written there. */
+  public Target writtenAt(Source known) {
+    return new Target(className, method, line, inclusive, within, process, known);
+  }
+
+  /** Whether the code is written in another class or on another line than the class file says. */
+  public boolean isMoved() {
+    return source.line() != line || !source.className().equals(className);
   }
 
   /** The method that holds this target, for its own time. */
@@ -58,10 +76,23 @@ public record Target(String className, String method, int line, boolean inclusiv
     return line > 0;
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Target that && line == that.line && inclusive == that.inclusive && className.equals(that.className)
+        && method.equals(that.method) && within.equals(that.within) && process.equals(that.process);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(className, method, line, inclusive, within, process);
+  }
+
   /** The target as a SPEC. */
   @Override
   public String toString() {
-    String code = isRegion() ? method : isLine() ? className + ":" + line : className + "#" + method + (inclusive ? "+" : "");
+    String code = isRegion() ? method
+        : isLine() ? (isMoved() ? source.fileName() : className) + ":" + source.line()
+        : className + "#" + method + (inclusive ? "+" : "");
     return code.concat(within);
   }
 }

@@ -64,6 +64,14 @@ class ProfileFileTest {
   }
 
   @Test
+  void aTargetKeepsWhereItIsWrittenOrTakesItsExperimentsFile() throws IOException {
+    Source inlined = new Source("com.acme.UtilKt", "Util.kt", 5, "Shop.kt:6");
+    write(file, List.of(new Experiment("r", TARGET.writtenAt(inlined), "Shop.kt", 0, List.of()), ENTRIES.get(2)));
+    assertThat(read(file)).extracting(entry -> ((Experiment) entry).target().source())
+        .containsExactly(inlined, new Source(TARGET.className(), "Café.java", 42));
+  }
+
+  @Test
   void editorsAndConcatenationChangeNothing() throws IOException {
     write(file, ENTRIES);
     String edited = "\uFEFF\r\n" + Files.readString(file).replace("\n", "\r\n \r\n").replace("\"at\"", "\"new\":[{}],\"at\"");

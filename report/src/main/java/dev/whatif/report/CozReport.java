@@ -110,7 +110,7 @@ public final class CozReport {
 
   private static String nameOf(Target target) {
     Place place = Place.of(target);
-    return Words.printable(place.inProcess(place.spec()));
+    return Words.printable(place.inProcess(place.fullName()));
   }
 
   private static void experiments(Target target, Key key, Windows windows, Appendable out) throws IOException {

@@ -40,8 +40,9 @@ public final class CsvReport {
         Place place = Place.of(each);
         Hotspot ordinary = each.ordinary();
         rank++;
-        String head = String.join(",", text(point.name()), Words.constant(point.kind()), String.valueOf(rank), text(place.spec()),
-            text(place.className()), text(place.method()), place.line() > 0 ? String.valueOf(place.line()) : "",
+        String head = String.join(",", text(point.name()), Words.constant(point.kind()), String.valueOf(rank),
+            text(place.fullName()), text(place.className()), text(place.method()),
+            place.line() > 0 ? String.valueOf(place.line()) : "",
             Words.constant(each.verdict()), String.valueOf(each.experiments()), Words.figure(each.impact()),
             ordinary == null ? "," : Words.figure(ordinary.cpuShare()) + "," + Words.figure(ordinary.waitShare()));
         String tail = "," + text(place.process()) + facts;

@@ -130,7 +130,7 @@ public final class HtmlReport {
   private void target(Map.Entry<Target, Place> target) throws IOException {
     Place place = target.getValue();
     text("label", place.label());
-    text("spec", place.inProcess(place.spec()));
+    text("spec", place.inProcess(place.fullName()));
     text("package", place.parent());
     text("class", Objects.requireNonNullElse(place.className(), place.file()));
     text("method", place.method());

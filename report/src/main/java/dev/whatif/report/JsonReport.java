@@ -83,8 +83,7 @@ public final class JsonReport {
   private void opportunity(Opportunity opportunity, PointKind kind) throws IOException {
     Place place = Place.of(opportunity);
     json.target(opportunity.target());
-    boolean inFile = place.className() == null && !opportunity.target().isRegion();
-    json.string("sourceFile", inFile ? place.file() : opportunity.sourceFile());
+    json.string("sourceFile", place.file().isEmpty() ? null : place.file());
     json.constant("verdict", opportunity.verdict());
     json.whole("experiments", opportunity.experiments());
     json.number("impact", opportunity.impact());

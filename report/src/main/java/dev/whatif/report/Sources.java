@@ -2,6 +2,7 @@ package dev.whatif.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.whatif.profile.Source;
 import dev.whatif.profile.Target;
 import dev.whatif.report.internal.Place;
 import java.io.File;
@@ -30,7 +31,7 @@ public final class Sources {
   private static final int MAX_LINE_LENGTH = 160;
   private static final int CACHED_FILES = 32;
   private static final Pattern SOURCE_FILE =
-      Pattern.compile("(?i)[^\\\\:]+\\.(java|kt|scala|groovy|clj|c|cc|cpp|cxx|h|hh|hpp|hxx|cu|hip|rs|go|zig|f|f90)");
+      Pattern.compile("(?i)[^\\\\:]+\\.(java|kt|scala|groovy|clj|cljc|c|cc|cpp|cxx|h|hh|hpp|hxx|cu|hip|rs|go|zig|f|f90)");
 
   private final List<Path> roots;
   /** What the folders hold, by name, nearest first. */
@@ -73,23 +74,35 @@ public final class Sources {
 
   private List<String> linesOf(Place place) {
     boolean inClass = place.className() != null;
-    String path = inClass && !place.parent().isEmpty() ? place.parent().replace('.', '/') + "/" + place.file() : place.file();
+    String path = inClass ? pathOf(place.source()) : place.file();
     if (cache.size() == CACHED_FILES && !cache.containsKey(path)) {
       cache.clear();
     }
     return cache.computeIfAbsent(path, key -> find(path, inClass));
   }
 
-  /** A path from another machine matches by its longest ending. A package must match in full. */
-  private List<String> find(String path, boolean whole) {
+  /** Where the profile has no file, one in Java may still be found by its class's name. */
+  private static String pathOf(Source source) {
+    String classPath = source.className().replace('.', '/');
+    int simple = classPath.lastIndexOf('/') + 1;
+    if (source.file().isEmpty()) {
+      int nested = classPath.indexOf('$', simple + 1);
+      return (nested < 0 ? classPath : classPath.substring(0, nested)) + ".java";
+    }
+    return source.file().contains("/") ? source.file() : classPath.substring(0, simple) + source.file();
+  }
+
+  /** A path matches by its longest ending. A class's file outside its package's folder, as Kotlin allows, must declare that. */
+  private List<String> find(String path, boolean inClass) {
     List<String> names = List.of(path.split("/", -1));
-    for (int from = 0; from < (whole ? 1 : names.size()); from++) {
+    String declaration = "package " + String.join(".", names.subList(0, names.size() - 1));
+    for (int from = 0; from < names.size(); from++) {
       List<String> ending = names.subList(from, names.size());
       // Profiles are shared, so a name in one must not lead out of the source tree.
       if (!ending.contains("..") && SOURCE_FILE.matcher(String.join("/", ending)).matches()) {
         try {
           List<String> lines = read(ending);
-          if (!lines.isEmpty()) {
+          if (inClass && from > 0 ? lines.contains(declaration) : !lines.isEmpty()) {
             return lines;
           }
         } catch (IOException unreadable) {

@@ -210,6 +210,6 @@ public final class TextReport {
 
   private static String name(Hotspot hotspot) {
     Place place = Place.of(hotspot.target());
-    return place.className() == null ? place.label() : place.inProcess(place.spec());
+    return place.className() == null ? place.label() : place.inProcess(place.fullName());
   }
 }

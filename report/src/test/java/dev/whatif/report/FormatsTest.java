@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.whatif.analysis.Result;
+import dev.whatif.profile.Source;
+import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import dev.whatif.report.internal.Place;
 import dev.whatif.report.internal.Timeline;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
@@ -99,6 +102,26 @@ class FormatsTest {
       assertThat(point.opportunities().get(0).target()).hasToString("com.acme.Cart:2");
       assertThat(point.opportunities().get(0).at(0.5).gain()).isCloseTo(0.3, within(0.02));
     });
+  }
+
+  @Test
+  void everyFormatShowsInlinedCodeWhereItIsWrittenAndInventsNoFile() throws IOException {
+    Files.writeString(folder.resolve("Util.kt"), "package shop\n\n\n\n  stirWell()");
+    Target inlined = new Target("shop.ShopKt", "step", 16).writtenAt(new Source("shop.UtilKt", "Util.kt", 5, "Shop.kt:6"));
+    Target unknown = new Target("shop.ShopKt", "main", 12);
+    List<Path> files = List.of(new Shop("a", "done").context(inlined, 600).context(unknown, 400)
+        .callers(new Survey.Caller(unknown, 100_000_000)).write(folder.resolve("p"), 8));
+    Profile profile = Profile.read(files);
+    List<StringBuilder> out = Stream.generate(StringBuilder::new).limit(6).toList();
+    TextReport.write(profile.result(), sources(), TextStyle.PLAIN, out.get(0));
+    MarkdownReport.write(profile, sources(), out.get(1));
+    CsvReport.write(List.of(profile), out.get(2));
+    new CozReport(files, Selection.ALL).write(out.get(3));
+    HtmlReport.write(profile, sources(), out.get(4));
+    JsonReport.write(profile, out.get(5));
+    assertThat(out).allSatisfy(text -> assertThat(text).contains("Util.kt:5", "Shop.kt:6", "ShopKt:12")
+        .doesNotContain("Kt.java", "Kt:16", "kt:16"));
+    assertThat(out.get(0)).contains("Util.kt:5, inlined at Shop.kt:6", "stirWell()");
   }
 
   @Test

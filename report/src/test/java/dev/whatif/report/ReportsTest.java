@@ -40,7 +40,7 @@ class ReportsTest {
 
   private static Opportunity opportunity(Target target, Verdict verdict, double cpuShare, Gain... curve) {
     return new Opportunity(
-        target, null, verdict, 9, List.of(curve), List.of(curve), List.of(), new Hotspot(target, cpuShare, 0));
+        Shop.inItsFile(target), null, verdict, 9, List.of(curve), List.of(curve), List.of(), new Hotspot(target, cpuShare, 0));
   }
 
   private static Result result(PointKind kind) {

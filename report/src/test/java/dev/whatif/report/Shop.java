@@ -8,6 +8,7 @@ import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.Reading;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
+import dev.whatif.profile.Source;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
@@ -28,7 +29,7 @@ final class Shop {
   private final String build;
   private final String point;
   private final List<Survey.Share> untried = new ArrayList<>();
-  private List<Survey.Caller> callers = List.of(new Survey.Caller(new Target(CART, "checkout", 1), 100_000_000));
+  private List<Survey.Caller> callers = List.of(new Survey.Caller(inItsFile(new Target(CART, "checkout", 1)), 100_000_000));
   private Map<String, String> facts = Map.of();
   private int cores = 2;
 
@@ -40,25 +41,32 @@ final class Shop {
     this.point = point;
   }
 
+  /** As the agent gives a target that is written in Java. */
+  static Target inItsFile(Target target) {
+    String file = target.className().replaceAll(".*\\.|\\$.*", "") + ".java";
+    boolean needsOne = target.isLine() && target.source().file().isEmpty() && !target.className().endsWith("Kt");
+    return needsOne ? target.writtenAt(new Source(target.className(), file, target.line())) : target;
+  }
+
   Shop step(String method, int line, double micros) {
-    steps.add(new Step(new Target(CART, method, line), micros, true));
+    steps.add(new Step(inItsFile(new Target(CART, method, line)), micros, true));
     return this;
   }
 
   Shop background(String className, int line, double micros) {
-    steps.add(new Step(new Target(className, "audit", line), micros, false));
+    steps.add(new Step(inItsFile(new Target(className, "audit", line)), micros, false));
     return this;
   }
 
   /** Any target that holds part of the steps' time. */
   Shop context(Target target, double micros) {
-    steps.add(new Step(target, micros, true));
+    steps.add(new Step(inItsFile(target), micros, true));
     return this;
   }
 
   /** Code or a region that was sampled and never tried. */
   Shop untried(Target target, double micros) {
-    untried.add(new Survey.Share(target, (long) (1e6 * micros), 0));
+    untried.add(new Survey.Share(inItsFile(target), (long) (1e6 * micros), 0));
     return this;
   }
 

@@ -9,7 +9,6 @@ import dev.whatif.analysis.Result;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Spec;
-import dev.whatif.profile.Target;
 import java.util.List;
 import java.util.Locale;
 import org.opentest4j.AssertionFailedError;
@@ -73,11 +72,7 @@ record Claim(Spec target, String point, double moreThan, double lessThan) {
   }
 
   private boolean names(Opportunity opportunity) {
-    Target tried = opportunity.target();
-    Spec anyOverload = new Spec(target.text(), target.className(), target.method(), null, target.line());
-    return tried.equals(target.targetIn(tried.className(), tried.method())) && (tried.isRegion()
-        || (target.matchesClass(tried.className(), opportunity.sourceFile())
-            && anyOverload.matchesMethod(tried.className(), tried.method(), "()V")));
+    return target.names(opportunity.target());
   }
 
   private static double percent(double gain, PointKind kind) {

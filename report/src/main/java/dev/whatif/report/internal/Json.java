@@ -104,7 +104,10 @@ public final class Json {
     string("target", place.spec());
     string("class", place.className());
     string("method", place.method());
-    number("line", target.isLine() ? target.line() : Double.NaN);
+    number("line", target.isLine() ? place.line() : Double.NaN);
+    if (!place.source().inlinedAt().isEmpty()) {
+      string("inlinedAt", place.source().inlinedAt());
+    }
     if (target.isRegion()) {
       string("region", target.method());
     }

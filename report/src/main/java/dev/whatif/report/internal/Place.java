@@ -1,18 +1,20 @@
 package dev.whatif.report.internal;
 
 import dev.whatif.analysis.Opportunity;
+import dev.whatif.profile.Source;
 import dev.whatif.profile.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A target's names. Another profiler's target may lie in a file and no class, and its method may be unknown.
  *
- * @param file the source file's name or, outside a class, its path
- * @param line 0 for a whole method
+ * @param source where the code is written. Outside a class, its file is a path. Its line is 0 for a whole method.
+ * @param moved whether that is not in the class, or not under the line number that the class gives it
  * @param context what follows the code in its SPEC: {@code +} and its callers. A region has no code, and only this.
  * @param process the member of a group of JVMs, or empty
  */
-public record Place(@Nullable String className, @Nullable String method, String file, int line, String context, String process) {
+public record Place(@Nullable String className, @Nullable String method, Source source, boolean moved, String context,
+    String process) {
   /** Begins the method of a target whose class name is a path. No method of the JVM can hold it. */
   private static final String NO_CLASS = "/";
 
@@ -21,21 +23,20 @@ public record Place(@Nullable String className, @Nullable String method, String 
     return new Target(path, NO_CLASS + function, line);
   }
 
-  /** The source file is guessed from the class where the profile has none. */
+  /** The file of the target's class counts where the target does not know its own. */
   public static Place of(Target target, @Nullable String sourceFile) {
     if (target.isRegion()) {
-      return new Place(null, null, "", 0, target.toString(), target.process());
+      return new Place(null, null, target.source(), false, target.toString(), target.process());
     }
     boolean inFile = target.method().startsWith(NO_CLASS);
     String name = target.method().substring(inFile ? 1 : 0);
     String method = name.isEmpty() ? null : name;
     if (inFile) {
-      return new Place(null, method, target.className(), target.line(), "", "");
+      return new Place(null, method, new Source("", target.className(), target.line()), false, "", "");
     }
-    String simple = after('.', target.className());
-    int nested = simple.indexOf('$', 1);
-    String guess = (nested < 0 ? simple : simple.substring(0, nested)) + ".java";
-    return new Place(target.className(), method, sourceFile == null ? guess : sourceFile, target.line(),
+    Source source = target.source().file().isEmpty() && sourceFile != null
+        ? new Source(target.className(), sourceFile, target.line()) : target.source();
+    return new Place(target.className(), method, source, target.isMoved(),
         (target.inclusive() ? "+" : "") + target.within(), target.process());
   }
 
@@ -47,15 +48,34 @@ public record Place(@Nullable String className, @Nullable String method, String 
     return of(opportunity.target(), opportunity.sourceFile());
   }
 
-  /** The full name, as in {@code com.acme.Cart:42} or {@code src/cart.c:42}. */
-  public String spec() {
-    String owner = className == null ? file : className;
-    return (line > 0 ? owner + ":" + line : method == null ? owner : owner + "#" + method) + context;
+  /** Empty if the profile does not say. */
+  public String file() {
+    return source.file();
   }
 
-  /** The short name, as in {@code Cart.java:42} or {@code Cart#total}. */
+  /** The line in that file, or 0. */
+  public int line() {
+    return source.line();
+  }
+
+  /** The name as a SPEC, as in {@code com.acme.Cart:42} or {@code src/cart.c:42}. The copies of an inlined line share it. */
+  public String spec() {
+    String owner = className == null ? file() : moved ? source.fileName() : className;
+    return (line() > 0 ? owner + ":" + line() : method == null ? owner : owner + "#" + method) + context;
+  }
+
+  /** The SPEC, and for an inlined line also which copy it is. */
+  public String fullName() {
+    return spec() + copy();
+  }
+
+  private String copy() {
+    return source.inlinedAt().isEmpty() ? "" : ", inlined at " + source.inlinedAt();
+  }
+
+  /** The short name, as in {@code Cart.java:42} or {@code Cart#total}. The class stands in for a file that is unknown. */
   public String label() {
-    return inProcess(code() + context);
+    return inProcess(code() + context + copy());
   }
 
   /** The name after its process, if it has one, as in {@code [server] Cart.java:42}. */
@@ -64,22 +84,20 @@ public record Place(@Nullable String className, @Nullable String method, String 
   }
 
   private String code() {
-    String fileName = after('/', file);
-    if (line > 0) {
-      return fileName + ":" + line;
-    }
-    return method == null ? fileName : (className == null ? fileName : after('.', className)) + "#" + method;
+    String owner = className == null ? source.fileName() : line() > 0 && !file().isEmpty() ? file() : after('.', className);
+    return line() > 0 ? owner + ":" + line() : method == null ? owner : owner + "#" + method;
   }
 
   /** The package or, outside a class, the folder. */
   public String parent() {
-    String whole = className == null ? file : className;
+    String whole = className == null ? file() : className;
     return whole.substring(0, Math.max(0, whole.lastIndexOf(className == null ? '/' : '.')));
   }
 
-  /** A line on a call path, as in {@code Cart#total:42}. */
+  /** A line on a call path, as in {@code Cart#total:42} or {@code ShopKt#step (Util.kt:5)}. */
   public static String step(Target line) {
-    return after('.', line.className()) + "#" + line.method() + (line.isLine() ? ":" + line.line() : "");
+    String place = line.isMoved() ? " (" + of(line).code() + ")" : line.isLine() ? ":" + line.line() : "";
+    return after('.', line.className()) + "#" + line.method() + place;
   }
 
   private static String after(char separator, String text) {

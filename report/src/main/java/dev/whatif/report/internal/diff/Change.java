@@ -29,7 +29,7 @@ public record Change(@Nullable Side from, @Nullable Side to, double speedup) {
   /** As in {@code Cart.java:45 (was line 42)}. */
   public String label() {
     String label = Objects.requireNonNull(to == null ? from : to).label();
-    return from == null || to == null || from.target.line() == to.target.line() ? label
-        : label + " (was line " + from.target.line() + ")";
+    return from == null || to == null || from.target.source().line() == to.target.source().line() ? label
+        : label + " (was line " + from.target.source().line() + ")";
   }
 }

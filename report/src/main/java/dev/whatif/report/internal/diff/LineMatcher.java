@@ -46,7 +46,8 @@ final class LineMatcher {
   /** Lambdas are renumbered when one is added, so the lines of all in one method are matched together. */
   static String methodOf(Target target) {
     String method = target.isLine() ? target.method().replaceFirst("\\$\\d+$", "") + ":" : target.method();
-    return String.join("#", target.process(), target.className(), method, target.inclusive() + target.within());
+    return String.join("#", target.process(), target.className(), method, target.inclusive() + target.within(),
+        target.isMoved() ? target.source().file() : "");
   }
 
   private static Map<String, List<Target>> byMethod(Set<Target> targets) {

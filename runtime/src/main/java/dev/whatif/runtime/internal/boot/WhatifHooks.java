@@ -4,6 +4,7 @@ import dev.whatif.runtime.internal.jit.DontInline;
 import java.io.FileDescriptor;
 import java.io.SyncFailedException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,8 @@ public final class WhatifHooks {
   public static volatile @Nullable WhatifListener experimenting;
   /** The id of the probe that is switched on, or 0. */
   public static volatile int armed;
+  /** Whether a class has code in scope for the method of some name. Set with the listener. */
+  public static volatile @Nullable BiPredicate<Class<?>, String> hasCodeInScope;
 
   private WhatifHooks() {}
 
@@ -210,6 +213,17 @@ public final class WhatifHooks {
     if (to != null) {
       to.enter(probe);
     }
+  }
+
+  /** What to enter before a call to this receiver: the probe if the call leaves the scope, else an id that is never armed. */
+  public static int probeForCall(@Nullable Object receiver, String method, int probe) {
+    return armed == probe ? probeForCallArmed(receiver, method, probe) : -1;
+  }
+
+  @DontInline
+  private static int probeForCallArmed(@Nullable Object receiver, String method, int probe) {
+    BiPredicate<Class<?>, String> inScope = hasCodeInScope;
+    return inScope == null || receiver == null || inScope.test(receiver.getClass(), method) ? -1 : probe;
   }
 
   /** The thread is not in the probe's target. Repeating this changes nothing. */

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Studies one run of a batch job. The first run of a build is a survey; each later one is a single window, end to end. */
@@ -80,10 +81,7 @@ public final class BatchStudy implements Study {
       return bench.weaver().isNamed(sampled) ? List.of(sampled) : List.of();
     }
     return named.stream()
-        .filter(Spec::isPlain)
-        .filter(spec -> spec.mayMatchClass(sampled.className()))
-        .filter(spec -> spec.line() > 0 ? spec.line() == sampled.line() : spec.method().equals(sampled.method()))
-        .map(spec -> new Target(sampled.className(), sampled.method(), spec.line()))
+        .flatMap(spec -> Stream.of(sampled, sampled.wholeMethod()).filter(spec::names))
         .toList();
   }
 
@@ -112,7 +110,7 @@ public final class BatchStudy implements Study {
     Window window = new Window(speedup, 0, now - origin, trial.ownNanos(), bench.meters().gcNanos(), 0, List.of(reading));
     for (Probe probe : bench.weaver().probes()) {
       if (probe.target().equals(target)) {
-        bench.journal().accept(new Experiment(bench.run(), target, probe.sourceFile(), 0, List.of(window)));
+        bench.journal().accept(new Experiment(bench.run(), probe.target(), probe.sourceFile(), 0, List.of(window)));
         return List.of();
       }
     }

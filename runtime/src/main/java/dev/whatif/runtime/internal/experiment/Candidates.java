@@ -167,7 +167,8 @@ final class Candidates {
       // Transforming a class again leaves its running loops interpreted, which a small target is not worth.
       if (permanent.contains(target) || !withLastingLoops.contains(target.className()) || shares.of(target) >= WORTH_A_BATCH
           || !target.isPlain()) {
-        wanted.put(target, shares.callbacksOf(target));
+        // A named target may have no samples of its own, and so no share that lists its callbacks.
+        wanted.put(target, target.inclusive() ? Set.of() : bench.surveyor().tally().callbacksOf(target.plain()));
       }
     }
     return wanted;

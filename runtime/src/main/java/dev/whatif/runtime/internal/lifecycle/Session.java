@@ -19,11 +19,13 @@ import dev.whatif.runtime.internal.group.Company;
 import dev.whatif.runtime.internal.launch.JitDirectives;
 import dev.whatif.runtime.internal.meters.Meters;
 import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.runtime.internal.program.Dispatch;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
 import dev.whatif.runtime.internal.survey.Sampler;
 import dev.whatif.runtime.internal.survey.Samplers;
 import dev.whatif.runtime.internal.survey.Tally;
+import dev.whatif.runtime.internal.survey.UnscopedWork;
 import dev.whatif.runtime.internal.threads.AgentThread;
 import dev.whatif.runtime.internal.threads.ContextListener;
 import dev.whatif.runtime.internal.threads.JvmMachine;
@@ -96,6 +98,7 @@ public final class Session {
       weaver.postponeHooks();
     }
     weaver.install();
+    WhatifHooks.hasCodeInScope = new Dispatch(scope::contains, weaver.outlines());
     WhatifHooks.listener = listener;
     contexts.open();
     Runtime.getRuntime().addShutdownHook(exitHook);
@@ -175,8 +178,12 @@ public final class Session {
   private void profile(ProfileWriter writer) throws IOException, ReflectiveOperationException {
     try (Sampler sampler = Samplers.open(options.backend(), AgentThread::is, virtualThreads::recent)) {
       Journal journal = new Journal(writer, onlooker);
-      Tally tally = new Tally(scope::contains, options.mode());
+      Tally tally = new Tally(scope::contains, weaver.outlines(), options.mode());
       tally.follow(contexts.contexts(), options.inclusive() && options.targets().isEmpty());
+      UnscopedWork unscoped = new UnscopedWork(scope);
+      if (options.targets().isEmpty()) {
+        tally.leaveUnscopedTo(unscoped);
+      }
       Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, tally);
       JvmMeters meters = new JvmMeters();
       Function<Options, Bench> benches =
@@ -204,6 +211,7 @@ public final class Session {
       notes.addAll(0, contexts.contexts().problems());
       notes.addAll(0, weaver.problems());
       notes.addAll(onlooker.conclude());
+      notes.addAll(unscoped.problems());
       String whyNotPerf = Samplers.whyNotPerf(sampler);
       if (whyNotPerf != null) {
         notes.add("The timer backend was used, since " + whyNotPerf);
@@ -235,6 +243,7 @@ public final class Session {
     WhatifHooks.listener = null;
     WhatifHooks.experimenting = null;
     WhatifHooks.armed = 0;
+    WhatifHooks.hasCodeInScope = null;
     contexts.close();
     if (!options.meters().isEmpty()) {
       Meters.uninstall();

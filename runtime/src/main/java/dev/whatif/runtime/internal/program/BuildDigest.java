@@ -13,7 +13,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
-/** Sums the checksums of class files, so that dates, order, resources and where the files lie make no difference. */
+/** Sums the checksums of class files and scripts, so that dates, order, resources and where the files lie make no difference. */
 public final class BuildDigest {
   /** Bounds the walk when the class path is, say, a home folder. */
   private static final int MAX_FILES_IN_FOLDER = 100_000;
@@ -45,7 +45,7 @@ public final class BuildDigest {
     }
     Arrays.sort(names);
     for (int i = 0; i < names.length && filesLeft > 0; i++) {
-      if (names[i].endsWith(".class")) {
+      if (isCode(names[i])) {
         filesLeft--;
         addFile(new File(folder, names[i]));
       } else if (names[i].indexOf('.') < 0 && names[i].indexOf('-') < 0) {
@@ -55,11 +55,15 @@ public final class BuildDigest {
     }
   }
 
+  private static boolean isCode(String name) {
+    return name.endsWith(".class") || Script.ENDINGS.contains(name.substring(Math.max(0, name.lastIndexOf('.'))));
+  }
+
   private void addJar(File file) {
     try (ZipFile jar = new ZipFile(file)) {
       for (Enumeration<? extends ZipEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
         ZipEntry entry = entries.nextElement();
-        if (entry.getName().endsWith(".class") || entry.getName().endsWith(".jar")) {
+        if (isCode(entry.getName()) || entry.getName().endsWith(".jar")) {
           add(entry.getCrc(), entry.getSize());
         }
       }

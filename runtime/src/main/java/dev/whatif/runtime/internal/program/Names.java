@@ -33,9 +33,25 @@ public final class Names {
     return className.indexOf('/') >= 0 || className.contains("$$Lambda") || className.contains(".0x");
   }
 
+  /** The JDK puts the proxy of an interface that is not public into that interface's package. */
+  static boolean isProxy(String className) {
+    return className.startsWith("$Proxy", className.lastIndexOf('.') + 1);
+  }
+
   /** Whether the class is in one of the JDK's packages. */
   public static boolean isInJdk(String className) {
     return className.startsWith("jdk.") || JDK_PACKAGES.contains(packageOf(className));
+  }
+
+  /** Whether the class is the program's or a library's. */
+  public static boolean isOrdinary(String className) {
+    return !isInJdk(className) && !isHidden(className) && !isProxy(className) && !isWhatif(className);
+  }
+
+  /** The widest name that a {@code --scope} would give for the class: its root package or, without one, its outermost class. */
+  public static String scopeOf(String className) {
+    int nested = className.indexOf('$', 1);
+    return className.contains(".") ? rootOf(packageOf(className)) : nested < 0 ? className : className.substring(0, nested);
   }
 
   private static Set<String> jdkPackages() {

@@ -7,16 +7,21 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The default scope: the classes in class path folders, and those under the root package of the main class or the tests. */
+/** The default scope: the classes and scripts in class path folders, and the root package of the main class, script or tests. */
 final class OwnCode {
   /** Where build tools move the libraries that they copy into a jar. */
   private static final String[] RELOCATED = {".shaded.", ".shadow.", ".relocated.", ".repackaged.", ".thirdparty."};
+  /** Before version 4, Groovy calls the JDK through classes such as {@code java_util_List$add} in the default package. */
+  private static final String GROOVY_STUBS = "java_";
   private static final int MAX_DEPTH = 12;
+
+  /** What the folders have of a package. The types that a Clojure file defines are in a package of the file's name. */
+  private enum Presence { NONE, FOLDER, SCRIPT }
 
   private final @Nullable String root;
   private final List<File> folders;
   /** Spares the classes of libraries a look at the disk. */
-  private final Map<String, Boolean> packageIsInFolder = new ConcurrentHashMap<>();
+  private final Map<String, Presence> packages = new ConcurrentHashMap<>();
 
   OwnCode(Program program) {
     String mainPackage = program.mainPackage();
@@ -69,7 +74,9 @@ final class OwnCode {
   }
 
   private boolean isUnderRoot(String className, String packageName) {
-    if (root == null || !Names.isWithin(packageName, root)) {
+    // A Clojure namespace's functions are named as if nested in a class of that name.
+    if (root == null || !(Names.isWithin(packageName, root) || Names.isWithin(className, root))
+        || className.startsWith(GROOVY_STUBS)) {
       return false;
     }
     for (String marker : RELOCATED) {
@@ -81,12 +88,27 @@ final class OwnCode {
   }
 
   private boolean isInFolder(String className, String packageName) {
-    Boolean present = packageIsInFolder.get(packageName);
-    if (present == null) {
-      present = exists(packageName.replace('.', '/'));
-      packageIsInFolder.put(packageName, present);
+    Presence presence = packages.get(packageName);
+    if (presence == null) {
+      String path = packageName.replace('.', '/');
+      presence = hasScript(path) ? Presence.SCRIPT : exists(path) ? Presence.FOLDER : Presence.NONE;
+      packages.put(packageName, presence);
     }
-    return present && exists(className.replace('.', '/').concat(".class"));
+    if (presence != Presence.FOLDER) {
+      return presence == Presence.SCRIPT;
+    }
+    String path = className.replace('.', '/');
+    int nested = path.indexOf('$');
+    return exists(path.concat(".class")) || hasScript(nested < 0 ? path : path.substring(0, nested));
+  }
+
+  private boolean hasScript(String pathWithoutEnding) {
+    for (String ending : Script.ENDINGS) {
+      if (exists(pathWithoutEnding.concat(ending))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean exists(String path) {

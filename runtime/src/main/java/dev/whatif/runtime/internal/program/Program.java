@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.jar.Attributes;
 import java.util.regex.Matcher;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The program that this JVM was started to run. */
 public final class Program {
   private static final String SOURCE_LAUNCHER = "jdk.compiler/com.sun.tools.javac.launcher.";
+  private static final String JAVA_PACKAGE = "(?mU)^\\s*package\\s+([\\w.$]+)\\s*;";
 
   private final String name;
   private final @Nullable String mainPackage;
@@ -48,9 +50,7 @@ public final class Program {
     List<File> code = new ArrayList<>(modules);
     // An empty class path is the working folder, unless a module was launched.
     if (!classPath.isEmpty() || system.getProperty("jdk.module.main") == null) {
-      for (String entry : classPath.split(File.pathSeparator, -1)) {
-        code.add(new File(entry).getAbsoluteFile());
-      }
+      code.addAll(entriesOf(classPath));
     }
     // The command joins its words with spaces, so only the class path tells where a jar's name ends.
     File jar = new File(classPath);
@@ -72,8 +72,21 @@ public final class Program {
     return withMain(main.isEmpty() ? "unknown" : main, main, command, code);
   }
 
+  static List<File> entriesOf(String classPath) {
+    List<File> entries = new ArrayList<>();
+    for (String entry : classPath.split(File.pathSeparator, -1)) {
+      entries.add(new File(entry).getAbsoluteFile());
+    }
+    return entries;
+  }
+
   /** A test runner's name says nothing of the program, and Surefire's jar has a new one each time. */
   private static Program withMain(String name, String mainClass, String command, List<File> code) {
+    Script script = Script.launchedBy(mainClass, command);
+    if (script != null) {
+      code.addAll(script.code());
+      return new Program(Objects.requireNonNullElse(script.name(), name), script.mainPackage(), code, Role.PROGRAM);
+    }
     Role role = Role.of(mainClass, command);
     return role == Role.TEST_RUNNER ? new Program("tests", null, code, role)
         : new Program(name, mainClass.isEmpty() ? null : Names.packageOf(mainClass), code, role);
@@ -96,23 +109,24 @@ public final class Program {
       File source = new File(words.substring(0, end)).getAbsoluteFile();
       if (source.isFile()) {
         code.add(source);
-        return new Program(source.getName(), declaredPackage(source), code, Role.PROGRAM);
+        return new Program(source.getName(), declaredPackage(source, JAVA_PACKAGE), code, Role.PROGRAM);
       }
     }
     return new Program("unknown", null, code, Role.PROGRAM);
   }
 
-  private static @Nullable String declaredPackage(File source) {
+  /** The first group of the pattern; empty if the file has none, and null if it cannot be read. */
+  static @Nullable String declaredPackage(File source, String pattern) {
     try {
       String text = new String(Files.readAllBytes(source.toPath()), StandardCharsets.UTF_8);
-      Matcher declaration = Pattern.compile("(?mU)^\\s*package\\s+([\\w.$]+)\\s*;").matcher(text);
+      Matcher declaration = Pattern.compile(pattern).matcher(text);
       return declaration.find() ? declaration.group(1) : "";
     } catch (IOException unreadable) {
       return null; // The launcher is about to say so.
     }
   }
 
-  /** The main class, the name of the jar or source file, or {@code tests}. Holds no arguments. */
+  /** The main class, the name of the jar, source file or script, or {@code tests}. Holds none of its arguments. */
   public String name() {
     return name;
   }

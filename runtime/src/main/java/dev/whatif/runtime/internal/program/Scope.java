@@ -25,10 +25,21 @@ public final class Scope {
 
   /** Takes a name such as {@code com.acme.Cart$Item}. Loads no classes, so a class transformer may call it. */
   public boolean contains(String binaryName) {
-    if (Names.isWhatif(binaryName) || Names.isHidden(binaryName) || isWithinAny(binaryName, exclude)) {
+    if (Names.isWhatif(binaryName) || Names.isHidden(binaryName) || Names.isProxy(binaryName)
+        || isWithinAny(binaryName, exclude)) {
       return false;
     }
     return ownCode != null ? ownCode.contains(binaryName) : isWithinAny(binaryName, include);
+  }
+
+  /** Whether the class is a library's, which only the default keeps out of the scope. */
+  public boolean leavesOutByDefault(String binaryName) {
+    return isDefault() && Names.isOrdinary(binaryName) && !isWithinAny(binaryName, exclude) && !contains(binaryName);
+  }
+
+  /** Whether no {@code --scope} was given. */
+  public boolean isDefault() {
+    return ownCode != null;
   }
 
   private static boolean isWithinAny(String className, String[] prefixes) {

@@ -1,6 +1,7 @@
 package dev.whatif.runtime.internal.survey;
 
 import dev.whatif.profile.Target;
+import dev.whatif.runtime.internal.program.ClassOutline;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -10,17 +11,38 @@ import java.util.Set;
 final class Callbacks {
   static final int MAX_PAIRS = 20_000;
 
-  /** A stack does not show whose method a call named, so these count as called through an interface of the JDK. */
+  /** Without the caller's outline, these count as called through an interface of the JDK. */
   private static final Set<String> COMMON_OVERRIDES = Set.of("accept", "apply", "applyAsDouble", "applyAsInt", "applyAsLong",
       "call", "close", "compare", "compareTo", "equals", "execute", "get", "getAsBoolean", "getAsDouble", "getAsInt", "getAsLong",
       "handle", "hasNext", "hashCode", "invoke", "iterator", "next", "read", "run", "test", "toString", "write");
 
+  private final Map<String, ClassOutline> outlines;
   private final Map<Target, Set<Target>> byCaller = new HashMap<>();
+  /** The methods that any class refers to. Some stacks leave out the hidden class that calls them. */
+  private final Set<String> referenced = new HashSet<>();
+  private int outlinesRead;
   private int pairs;
 
-  /** Whether a method that a frame in scope calls directly may have been named through a type out of scope. */
-  static boolean mayBeOne(String method) {
+  Callbacks(Map<String, ClassOutline> outlines) {
+    this.outlines = outlines;
+  }
+
+  /** Whether a method that a class in scope seems to call directly may have been reached by way of a type out of scope. */
+  boolean mayBeOne(String callerClass, String method) {
+    ClassOutline caller = outlines.get(callerClass);
+    if (caller != null) {
+      return !method.startsWith("<") && (!caller.calledInScope().contains(method) || isReferenced(method));
+    }
     return method.contains("lambda$") || method.startsWith("$anonfun$") || COMMON_OVERRIDES.contains(method);
+  }
+
+  private boolean isReferenced(String method) {
+    if (outlinesRead != outlines.size()) {
+      outlinesRead = outlines.size();
+      referenced.clear();
+      outlines.values().forEach(outline -> referenced.addAll(outline.referenced()));
+    }
+    return referenced.contains(method);
   }
 
   void add(Target caller, Frame callee) {
@@ -34,5 +56,12 @@ final class Callbacks {
 
   Set<Target> of(Target caller) {
     return Set.copyOf(byCaller.getOrDefault(caller, Set.of()));
+  }
+
+  /** Those of all the method's lines. */
+  Set<Target> ofMethod(Target method) {
+    Set<Target> all = new HashSet<>();
+    byCaller.forEach((caller, callees) -> all.addAll(caller.wholeMethod().equals(method) ? callees : Set.of()));
+    return all;
   }
 }

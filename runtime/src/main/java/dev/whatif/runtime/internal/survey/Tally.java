@@ -7,8 +7,10 @@ import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.context.Context;
 import dev.whatif.runtime.internal.context.Contexts;
 import dev.whatif.runtime.internal.context.Origin;
+import dev.whatif.runtime.internal.program.ClassOutline;
 import dev.whatif.runtime.internal.program.Names;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -55,15 +57,17 @@ public final class Tally {
   }
 
   private final Predicate<String> scope;
+  private final Map<String, ClassOutline> outlines;
   private final Mode mode;
   private final Map<String, ClassFacts> classes = new HashMap<>();
   private final Map<Target, Time> shares = new HashMap<>();
   private final Map<String, Long> packageNanos = new HashMap<>();
-  private final Callbacks callbacks = new Callbacks();
+  private final Callbacks callbacks;
   private Observer observer = (stack, cpu, wait) -> {};
   private @Nullable Contexts contexts;
   private @Nullable ContextShares contextShares;
   private @Nullable Charges charges;
+  private @Nullable UnscopedWork unscoped;
   private long sampledThread;
   private long sampledAt;
   private long cpuNanos;
@@ -72,8 +76,15 @@ public final class Tally {
 
   /** The scope is asked about binary class names. */
   public Tally(Predicate<String> scope, Mode mode) {
+    this(scope, Map.of(), mode);
+  }
+
+  /** With the outlines of the classes in scope, by binary name, it charges time as the probes do. */
+  public Tally(Predicate<String> scope, Map<String, ClassOutline> outlines, Mode mode) {
     this.scope = scope;
+    this.outlines = outlines;
     this.mode = mode;
+    callbacks = new Callbacks(outlines);
   }
 
   /** Shows later samples to this observer, in place of any other. */
@@ -85,6 +96,11 @@ public final class Tally {
   public synchronized void follow(Contexts followed, boolean inclusiveMethods) {
     contexts = followed;
     contextShares = new ContextShares(followed, inclusiveMethods);
+  }
+
+  /** Leaves the time with no frame in scope to this from now on, unless gains are worked out from the charges. */
+  public synchronized void leaveUnscopedTo(UnscopedWork work) {
+    unscoped = work;
   }
 
   /** A survey begins, which {@link #drain} ends. */
@@ -144,10 +160,13 @@ public final class Tally {
     observer.add(stack, cpu, wait);
     List<Frame> own = new ArrayList<>();
     Time time = charge(stack, own, cpu + wait);
+    if (unscoped != null && charges == null) {
+      unscoped.add(stack, own, cpu, wait);
+    }
     List<Frame> submitters = new ArrayList<>();
     Origin origin = context.origin;
     for (int i = 0; origin != null && i < MAX_HAND_OVERS; i++, origin = origin.earlier()) {
-      Frame.of(origin.stack()).stream().filter(this::canBeTarget).forEach(submitters::add);
+      Frame.of(origin.stack()).stream().map(this::asCharged).filter(this::canBeTarget).forEach(submitters::add);
     }
     if (contextShares != null) {
       contextShares.add(context, own, submitters, cpu, wait);
@@ -158,7 +177,7 @@ public final class Tally {
       if (charges != null) {
         charges.add(targetOf(own.get(0)), sampledThread, sampledAt, cpu, wait);
       }
-      CallPath path = CallPath.of(own, submitters);
+      CallPath path = CallPath.of(own, submitters, this::lineOf);
       if (!path.isEmpty() && (time.callers.containsKey(path) || callerCount++ < MAX_KEYS)) {
         time.callers.merge(path, cpu + wait, Long::sum);
       }
@@ -188,29 +207,55 @@ public final class Tally {
 
   /** Returns the time of the stack's target, and lists its frames in scope. */
   private @Nullable Time charge(List<Frame> stack, List<Frame> own, long nanos) {
-    Target innermost = null;
-    int callee = -1;
-    for (int i = 0; i < stack.size(); i++) {
-      Frame frame = stack.get(i);
+    int caller = -1;
+    for (int i = stack.size() - 1; i >= 0; i--) {
+      Frame frame = asCharged(stack.get(i));
       if (!canBeTarget(frame)) {
         continue;
       }
-      own.add(frame);
-      if (callee < 0) {
-        innermost = targetOf(frame);
-        factsOf(frame.className()).chargedWithoutLine |= frame.line() <= 0;
-      } else if (i > callee + 1 || Callbacks.mayBeOne(stack.get(callee).method())) {
-        callbacks.add(targetOf(frame), stack.get(callee));
+      Frame outer = own.isEmpty() ? null : own.get(own.size() - 1);
+      if (outer != null && (caller > i + 1 || callbacks.mayBeOne(outer.className(), frame.method()))) {
+        if (isPartOf(outer, frame)) {
+          continue;
+        }
+        callbacks.add(targetOf(outer), frame);
       }
-      callee = i;
+      own.add(frame);
+      caller = i;
     }
-    if (innermost == null) {
+    if (own.isEmpty()) {
       chargePackage(stack, nanos);
       return null;
     }
+    Collections.reverse(own);
+    Target innermost = targetOf(own.get(0));
+    factsOf(innermost.className()).chargedWithoutLine |= own.get(0).line() <= 0;
     Time time = shares.size() < MAX_KEYS ? shares.computeIfAbsent(innermost, first -> new Time()) : shares.get(innermost);
     drop(time == null ? 1 : 0);
     return time;
+  }
+
+  /**
+   * Whether the callback is a lambda written on the line that reaches it, and so part of that line. One that the line's probe
+   * leaves out for the sake of its other lines is not.
+   */
+  private boolean isPartOf(Frame line, Frame callback) {
+    Target outer = targetOf(line);
+    Target inner = targetOf(callback);
+    return outer.isLine() && outer.source().line() == inner.source().line() && !outer.equals(inner)
+        && !outer.source().file().isEmpty() && outer.source().fileName().equals(inner.source().fileName())
+        && Names.packageOf(line.className()).equals(Names.packageOf(callback.className()))
+        && !callbacks.of(outer).contains(inner.wholeMethod());
+  }
+
+  /** Inlined code out of scope counts as the line that calls it. Also marks native methods, which perf does not. */
+  private Frame asCharged(Frame frame) {
+    ClassOutline outline = outlines.get(frame.className());
+    if (outline == null) {
+      return frame;
+    }
+    boolean isNative = frame.line() <= 0 && outline.nativeMethods().contains(frame.method());
+    return new Frame(frame.className(), frame.method(), isNative ? Frame.NATIVE : outline.sources().chargedLine(frame.line()));
   }
 
   private boolean canBeTarget(Frame frame) {
@@ -221,13 +266,19 @@ public final class Tally {
   }
 
   private Target targetOf(Frame frame) {
-    return new Target(frame.className(), frame.method(), mode == Mode.LINE ? Math.max(0, frame.line()) : 0);
+    return mode == Mode.LINE ? lineOf(frame) : new Target(frame.className(), frame.method(), 0);
+  }
+
+  private Target lineOf(Frame frame) {
+    Target line = new Target(frame.className(), frame.method(), Math.max(0, frame.line()));
+    ClassOutline outline = outlines.get(frame.className());
+    return outline == null ? line : line.writtenAt(outline.sources().sourceOf(line.line()));
   }
 
   private void chargePackage(List<Frame> stack, long nanos) {
     for (Frame frame : stack) {
       String name = Names.packageOf(frame.className());
-      if (!Names.isInJdk(frame.className()) && !Names.isHidden(frame.className()) && !factsOf(frame.className()).whatif) {
+      if (Names.isOrdinary(frame.className())) {
         if (packageNanos.size() < MAX_KEYS || packageNanos.containsKey(name)) {
           packageNanos.merge(name.isEmpty() ? frame.className() : name, nanos, Long::sum);
         }
@@ -250,9 +301,9 @@ public final class Tally {
     return facts;
   }
 
-  /** The methods in scope that the target has been seen to reach through code out of scope. */
+  /** The methods in scope that the target has been seen to reach through code out of scope, also if it has no samples. */
   public synchronized Set<Target> callbacksOf(Target target) {
-    return callbacks.of(target);
+    return target.isLine() ? callbacks.of(target) : callbacks.ofMethod(target);
   }
 
   /** Returns the shares since the last call, largest first, and forgets them. */
@@ -260,6 +311,9 @@ public final class Tally {
     List<Survey.Share> drained = new ArrayList<>();
     shares.forEach((target, time) -> drained.add(
         new Survey.Share(target, time.cpuNanos, time.waitNanos, List.copyOf(callbacks.of(target)), time.commonestCallers())));
+    if (unscoped != null) {
+      drained.addAll(unscoped.drain(cpuNanos, callbacks));
+    }
     drained.sort(Comparator.comparingLong(share -> -(share.cpuNanos() + share.waitNanos())));
     Survey survey =
         new Survey(run, nanos, cpuNanos, List.copyOf(drained), contextShares == null ? List.of() : contextShares.drain());

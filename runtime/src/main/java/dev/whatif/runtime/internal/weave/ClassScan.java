@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.weave;
 
+import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
@@ -23,6 +24,7 @@ final class ClassScan {
   final BitSet mayNeedHooks = new BitSet();
   final int[] codeLengths;
   @Nullable String sourceFile;
+  @Nullable String smap;
   boolean hasPointAnnotations;
   /** Whether a loop may need hooks. Its frame might never end, and so never get those that are added later. */
   boolean mayLoopOverHooks;
@@ -60,6 +62,8 @@ final class ClassScan {
     }
     int source = findAttribute(offset, "SourceFile");
     sourceFile = source > 0 ? reader.readUTF8(source, buffer) : null;
+    int debug = findAttribute(offset, "SourceDebugExtension");
+    smap = debug > 0 ? new String(bytes, debug, reader.readInt(debug - 4), StandardCharsets.UTF_8) : null;
   }
 
   private void scanConstants(Set<String> volatileFields) {

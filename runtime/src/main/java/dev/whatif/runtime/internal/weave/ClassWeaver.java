@@ -3,6 +3,8 @@ package dev.whatif.runtime.internal.weave;
 import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Target;
+import dev.whatif.runtime.internal.program.ClassOutline;
+import dev.whatif.runtime.internal.program.SourceMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -30,7 +32,7 @@ final class ClassWeaver {
 
   /** What the transformations of all classes share. */
   record Context(Options options, Predicate<String> scope, ToIntBiFunction<String, PointKind> pointIds, List<Request> requests,
-      ProbeTable probes, Problems problems) {}
+      ProbeTable probes, Problems problems, Map<String, ClassOutline> outlines) {}
 
   private final Context context;
   private final @Nullable ClassLoader loader;
@@ -38,6 +40,7 @@ final class ClassWeaver {
   private final String className;
   private final boolean inScope;
   private final ClassScan scan;
+  private final SourceMap sources;
   private final boolean hasMeters;
   private final ProbeTable.Plan plan;
   private final List<Request> requests = new ArrayList<>(0);
@@ -59,11 +62,24 @@ final class ClassWeaver {
     scan = new ClassScan(bytes, inScope);
     hasMeters = !context.options().meters().isEmpty() && MeterHooks.concern(scan.reader, context.options().meters());
     plan = context.probes().planFor(className);
+    sources = readSources();
     for (Request request : context.requests()) {
-      if (request.spec.matchesClass(className, scan.sourceFile)) {
+      if (request.spec.matchesClass(className, scan.sourceFile) || request.hasCopiesIn(sources)) {
         requests.add(request);
       }
     }
+    if (inScope) {
+      context.outlines().put(className, OutlineReader.read(scan.reader, sources, context.scope()));
+    }
+  }
+
+  private SourceMap readSources() {
+    String smap = scan.smap;
+    if (smap == null || !(inScope || context.requests().stream().anyMatch(request -> request.spec.line() > 0))) {
+      return SourceMap.of(className, scan.sourceFile);
+    }
+    return SourceMap.of(className, scan.sourceFile, smap, source -> context.scope().test(source.className())
+        || context.requests().stream().anyMatch(request -> request.spec.namesLine(source)));
   }
 
   /** False if the class certainly stays as it is. */
@@ -179,7 +195,7 @@ final class ClassWeaver {
         PointHooks.bridge(method);
         changed.set(i);
       } else if (method.instructions.size() > 0) {
-        Edits body = new Edits(new Code(method), (type.version & 0xFFFF) >= Opcodes.V1_6);
+        Edits body = new Edits(new Code(method, sources), (type.version & 0xFFFF) >= Opcodes.V1_6);
         bodies.add(body);
         indexes.put(body, i);
       }
@@ -218,7 +234,7 @@ final class ClassWeaver {
       }
       for (Edits body : selected) {
         BitSet lines = namedLines.getOrDefault(body, new BitSet());
-        lines.set(request.spec.line());
+        lines.or(request.linesIn(body.code));
         namedLines.put(body, lines);
       }
     }
@@ -246,7 +262,7 @@ final class ClassWeaver {
     lines.and(withFound ? plan.lines().getOrDefault(method, permanent) : permanent);
     lines.or(permanent);
     for (int line = lines.nextSetBit(0); line >= 0; line = lines.nextSetBit(line + 1)) {
-      Target target = new Target(className, method, line);
+      Target target = new Target(className, method, line).writtenAt(sources.sourceOf(line));
       int id = context.probes().idOf(target);
       hooks.probe(line, id);
       probes.add(new Probe(id, target, scan.sourceFile, named.get(line), permanent.get(line)));

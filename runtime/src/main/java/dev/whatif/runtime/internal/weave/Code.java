@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.weave;
 
+import dev.whatif.runtime.internal.program.SourceMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -33,7 +34,10 @@ final class Code {
   }
 
   final MethodNode method;
+  final SourceMap sources;
   final int size;
+  /** The method itself uses no local from this one on. */
+  final int firstSpareLocal;
   final List<Range> ranges = new ArrayList<>();
   private final List<AbstractInsnNode> instructions = new ArrayList<>();
   private final Map<LabelNode, Integer> indexes = new HashMap<>();
@@ -45,16 +49,23 @@ final class Code {
   private final BitSet beforeSuper = new BitSet();
   private final BitSet superCalls = new BitSet();
 
-  /** Takes a method whose frames are expanded. */
+  /** For a look at the control flow, where it does not matter where lines are written. */
   Code(MethodNode method) {
+    this(method, SourceMap.of("", null));
+  }
+
+  /** Takes a method whose frames are expanded. */
+  Code(MethodNode method, SourceMap sources) {
     this.method = method;
+    this.sources = sources;
+    firstSpareLocal = method.maxLocals;
     lines = new int[method.instructions.size()];
     int line = 0;
     for (AbstractInsnNode node : method.instructions) {
       if (node instanceof LabelNode label) {
         indexes.put(label, instructions.size());
-      } else if (node instanceof LineNumberNode number) {
-        line = number.line;
+      } else if (node instanceof LineNumberNode number && sources.chargedLine(number.line) > 0) {
+        line = sources.chargedLine(number.line);
         lineStarts.set(instructions.size());
       } else if (node.getOpcode() >= 0) {
         lines[instructions.size()] = line;
@@ -151,7 +162,7 @@ final class Code {
     return null;
   }
 
-  /** 0 if the method has no line numbers. */
+  /** The line that the instruction's time is charged to; 0 if the method has no line numbers. */
   int line(int index) {
     return lines[index];
   }

@@ -48,7 +48,9 @@ final class ContextHooks {
         if (request.role == Request.Role.CALLER) {
           follow(body, Gates.bitOf(request.spec.text()));
         } else {
-          probe(body, request.spec.targetIn(className, body.code.method.name), true);
+          for (Target target : request.targetsIn(className, body.code)) {
+            probe(body, target, true);
+          }
         }
       }
     }

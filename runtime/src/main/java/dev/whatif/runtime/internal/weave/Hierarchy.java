@@ -10,12 +10,15 @@ import java.util.function.Predicate;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Finds out where a called method is declared, from class files and without loading classes. Lasts for one transformation. */
 final class Hierarchy {
+  private static final int NOT_IN_SCOPE = -1;
+
   private final @Nullable ClassLoader loader;
   private final Predicate<String> scope;
   private final Map<String, @Nullable ClassNode> classes = new HashMap<>();
@@ -39,25 +42,33 @@ final class Hierarchy {
     return true;
   }
 
-  /** Whether the call's class is in scope, unless it plainly inherits the method from a class that is not. */
+  /** Whether the call's class is in scope, unless it plainly inherits the method from a class that is not, or that is native. */
   boolean isInScope(MethodInsnNode call) {
-    return !call.owner.startsWith("[") && declaresInScope(call.owner, call);
+    int access = accessInScope(call.owner, call);
+    return access != NOT_IN_SCOPE && (access & Opcodes.ACC_NATIVE) == 0;
   }
 
-  private boolean declaresInScope(String name, MethodInsnNode call) {
-    if (!scope.test(name.replace('/', '.'))) {
-      return false;
+  /** Whether a type in scope declares the method, and leaves its code to the receiver's class. */
+  boolean isAbstractInScope(MethodInsnNode call) {
+    int access = accessInScope(call.owner, call);
+    return access != NOT_IN_SCOPE && (access & Opcodes.ACC_ABSTRACT) != 0;
+  }
+
+  /** The flags of the method that a class in scope declares for the call; none if the class has no file. */
+  private int accessInScope(String name, MethodInsnNode call) {
+    if (name.startsWith("[") || !scope.test(name.replace('/', '.'))) {
+      return NOT_IN_SCOPE;
     }
     ClassNode type = find(name);
-    if (type == null || declares(type, call)) {
-      return true;
+    if (type == null) {
+      return 0;
     }
+    MethodNode method = declaration(type, call);
+    int access = method == null ? NOT_IN_SCOPE : method.access;
     for (String parent : parents(type)) {
-      if (declaresInScope(parent, call)) {
-        return true;
-      }
+      access = access == NOT_IN_SCOPE ? accessInScope(parent, call) : access;
     }
-    return false;
+    return access;
   }
 
   /** The binary name of a supertype that has a method which the SPEC would name. */
@@ -89,12 +100,16 @@ final class Hierarchy {
   }
 
   private static boolean declares(ClassNode type, MethodInsnNode call) {
+    return declaration(type, call) != null;
+  }
+
+  private static @Nullable MethodNode declaration(ClassNode type, MethodInsnNode call) {
     for (MethodNode method : type.methods) {
       if (method.name.equals(call.name) && method.desc.equals(call.desc)) {
-        return true;
+        return method;
       }
     }
-    return false;
+    return null;
   }
 
   private @Nullable ClassNode find(String name) {

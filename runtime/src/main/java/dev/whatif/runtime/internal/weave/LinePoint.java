@@ -6,25 +6,27 @@ import java.util.BitSet;
 final class LinePoint {
   private final Edits edits;
   private final Code code;
-  private final BitSet own;
-  /** Where an execution begins: once for most lines, and once in each copy of a finally block. */
-  private final BitSet starts;
+  private final BitSet own = new BitSet();
+  /** Where an execution begins: once for most lines, and once in each copy of a finally block or an inlined function. */
+  private final BitSet starts = new BitSet();
 
-  LinePoint(Edits edits, int line) {
+  /** Takes the numbers that the class file has for one line of source. */
+  LinePoint(Edits edits, BitSet lines) {
     this.edits = edits;
     code = edits.code;
-    own = code.instructionsOf(line);
-    starts = code.reachableUpTo(own);
-    starts.and(own);
-    for (int i = starts.nextSetBit(0); i >= 0; i = starts.nextSetBit(i + 1)) {
-      if (!code.startsLine(i) || (i > 0 && own.get(i - 1) && code.fallsThrough(i - 1))) {
-        starts.clear(i);
+    for (int line = lines.nextSetBit(0); line >= 0; line = lines.nextSetBit(line + 1)) {
+      BitSet copy = code.instructionsOf(line);
+      own.or(copy);
+      BitSet entries = code.reachableUpTo(copy);
+      entries.and(copy);
+      for (int i = entries.nextSetBit(0); i >= 0; i = entries.nextSetBit(i + 1)) {
+        starts.set(i, code.startsLine(i) && !(i > 0 && copy.get(i - 1) && code.fallsThrough(i - 1)));
       }
     }
   }
 
   void atStart(Hook.Call call) {
-    edits.onCrossing(code.allBut(own), true, starts, call);
+    onEntering(starts, call);
   }
 
   /** After the line's last call if each execution makes that call once, and otherwise at the line's start. */
@@ -42,7 +44,16 @@ final class LinePoint {
       }
       edits.after(last, call);
     }
-    edits.onCrossing(code.allBut(own), true, unclear, call);
+    onEntering(unclear, call);
+  }
+
+  /** One copy of the line may follow another directly. */
+  private void onEntering(BitSet entries, Hook.Call call) {
+    for (int i = entries.nextSetBit(0); i >= 0; i = entries.nextSetBit(i + 1)) {
+      BitSet entry = new BitSet();
+      entry.set(i);
+      edits.onCrossing(code.allBut(code.instructionsOf(code.line(i))), true, entry, call);
+    }
   }
 
   private int lastCall(int start) {

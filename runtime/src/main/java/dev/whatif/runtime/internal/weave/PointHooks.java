@@ -65,7 +65,7 @@ final class PointHooks {
       }
     }
     for (Edits method : outermost.isEmpty() ? outermostLambdas(methods) : outermost) {
-      LinePoint line = new LinePoint(method, request.spec.line());
+      LinePoint line = new LinePoint(method, request.linesIn(method.code));
       if (request.role == Request.Role.OPEN) {
         line.atStart(Hook.OPEN.call(request.point));
       } else {

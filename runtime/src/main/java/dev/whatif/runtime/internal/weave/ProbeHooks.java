@@ -1,10 +1,17 @@
 package dev.whatif.runtime.internal.weave;
 
 import dev.whatif.profile.Mode;
+import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** Adds the hooks that tell when a thread is in a target: in its own code, or in code out of scope that it calls. */
 final class ProbeHooks {
@@ -25,20 +32,31 @@ final class ProbeHooks {
 
   void probe(int line, int id, Hook enter) {
     BitSet inside = code.instructionsOf(line);
+    BitSet abstractCalls = new BitSet();
     for (int i = inside.nextSetBit(0); i >= 0; i = inside.nextSetBit(i + 1)) {
       // Where a subroutine returns to is unknown, and no handler can catch what super(...) throws.
       boolean subroutine = code.opcode(i) == Opcodes.JSR || code.opcode(i) == Opcodes.RET;
       if (code.isReturn(i) || subroutine || code.isSuperCall(i) || callsInScope(i)) {
         inside.clear(i);
+        abstractCalls.set(i, callsAbstractMethod(i));
       }
     }
     dropTrivialStretches(inside);
-    if (inside.isEmpty()) {
+    if (inside.isEmpty() && abstractCalls.isEmpty()) {
       return;
     }
     BitSet outside = code.allBut(inside);
     edits.onCrossing(outside, true, inside, enter.call(id));
-    edits.onCrossing(inside, false, outside, Hook.EXIT.call(id));
+    BitSet maybeInside = (BitSet) inside.clone();
+    maybeInside.or(abstractCalls);
+    edits.onCrossing(maybeInside, false, outside, Hook.EXIT.call(id));
+    for (int i = abstractCalls.nextSetBit(0); i >= 0; i = abstractCalls.nextSetBit(i + 1)) {
+      edits.before(i, enter.call(probeForCall((MethodInsnNode) code.at(i), id)));
+      if (inside.get(i + 1)) {
+        // Entering twice would restart the clock of a sampled visit.
+        edits.after(i, Hook.EXIT.call(id));
+      }
+    }
     edits.onThrow(Hook.EXIT.call(id));
     for (Loop loop : Loop.longLivedIn(code)) {
       // A thread that came in before the probe was armed would otherwise never be seen.
@@ -46,6 +64,26 @@ final class ProbeHooks {
         edits.before(loop.head(), enter.call(id));
       }
     }
+  }
+
+  /**
+   * A type in scope may be implemented out of scope, as by a proxy, and only the receiver tells. This pushes the id to enter,
+   * and meanwhile keeps the arguments that lie on the receiver in spare locals.
+   */
+  private AbstractInsnNode[] probeForCall(MethodInsnNode call, int id) {
+    int result = code.firstSpareLocal;
+    Deque<AbstractInsnNode> steps = new ArrayDeque<>(List.of(new InsnNode(Opcodes.DUP), new LdcInsnNode(call.name), Hook.push(id),
+        new MethodInsnNode(Opcodes.INVOKESTATIC, Hook.OWNER, "probeForCall", "(Ljava/lang/Object;Ljava/lang/String;I)I"),
+        new VarInsnNode(Opcodes.ISTORE, result)));
+    int local = result + 1;
+    for (Type argument : Type.getArgumentTypes(call.desc)) {
+      steps.addFirst(new VarInsnNode(argument.getOpcode(Opcodes.ISTORE), local));
+      steps.addLast(new VarInsnNode(argument.getOpcode(Opcodes.ILOAD), local));
+      local += argument.getSize();
+    }
+    steps.addLast(new VarInsnNode(Opcodes.ILOAD, result));
+    code.method.maxLocals = Math.max(code.method.maxLocals, local);
+    return steps.toArray(new AbstractInsnNode[0]);
   }
 
   /** Timing the loading of a call's arguments would cost more than it measures. */
@@ -67,6 +105,11 @@ final class ProbeHooks {
     return code.at(index) instanceof MethodInsnNode call && hierarchy.isInScope(call);
   }
 
+  private boolean callsAbstractMethod(int index) {
+    return code.at(index) instanceof MethodInsnNode call && call.getOpcode() != Opcodes.INVOKESTATIC
+        && hierarchy.isAbstractInScope(call);
+  }
+
   /** Marks the method as one that the probe's target reaches through code out of scope. */
   void callback(int id) {
     edits.around(Hook.SUSPEND.call(id), Hook.RESUME.call(id), Hook.RESUME.call(id));
@@ -84,7 +127,7 @@ final class ProbeHooks {
         return lines;
       }
       for (int i = outer.head(); i <= outer.last(); i++) {
-        if (code.at(i) instanceof MethodInsnNode && !callsInScope(i)) {
+        if (code.at(i) instanceof MethodInsnNode && (!callsInScope(i) || callsAbstractMethod(i))) {
           lines.set(code.line(i));
         }
       }

@@ -4,8 +4,10 @@ import dev.whatif.profile.LatencySpec;
 import dev.whatif.profile.NearMatches;
 import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Source;
 import dev.whatif.profile.Spec;
 import dev.whatif.profile.Target;
+import dev.whatif.runtime.internal.program.SourceMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -73,22 +75,57 @@ final class Request {
     return role == Role.CONTEXT || role == Role.CALLER;
   }
 
-  /** Without the class file, a class is taken to come from the file whose name starts its own. */
   boolean names(Target target) {
-    if ((role != Role.TARGET && role != Role.CONTEXT) || spec.line() != target.line()
-        || !spec.targetIn(target.className(), target.method()).equals(target)) {
-      return false;
+    return (role == Role.TARGET || role == Role.CONTEXT) && spec.names(target);
+  }
+
+  /** Whether the SPEC is a line of a file that has code inlined into this class. */
+  boolean hasCopiesIn(SourceMap sources) {
+    for (Source copy : sources.copies()) {
+      if (spec.line() > 0 && isInSameFile(copy)) {
+        return true;
+      }
     }
-    if (target.isRegion()) {
-      return true;
+    return false;
+  }
+
+  private boolean isInSameFile(Source source) {
+    return spec.matchesClass(source.className(), source.fileName());
+  }
+
+  /** What the method's class file calls the SPEC's line, which differs for each inlined copy; 0 if the SPEC is a method. */
+  BitSet linesIn(Code code) {
+    BitSet named = code.lines();
+    for (int line = named.nextSetBit(0); line >= 0; line = named.nextSetBit(line + 1)) {
+      named.set(line, spec.namesLine(code.sources.sourceOf(line)));
     }
-    String className = target.className();
-    if (spec.isFile()) {
-      String file = spec.className();
-      return className.startsWith(file.substring(0, file.lastIndexOf('.')), className.lastIndexOf('.') + 1);
+    named.set(0, spec.line() == 0);
+    return named;
+  }
+
+  /** The SPEC's targets in a method that it has selected. */
+  List<Target> targetsIn(String className, Code code) {
+    Target named = spec.targetIn(className, code.method.name);
+    List<Target> targets = new ArrayList<>();
+    BitSet own = linesIn(code);
+    for (int line = own.nextSetBit(0); line >= 0; line = own.nextSetBit(line + 1)) {
+      targets.add(new Target(className, named.method(), line, named.inclusive(), named.within())
+          .writtenAt(code.sources.sourceOf(line)));
     }
-    Spec anyOverload = new Spec(spec.text(), spec.className(), spec.method(), null, spec.line());
-    return spec.mayMatchClass(className) && anyOverload.matchesMethod(className, target.method(), "()V");
+    return targets;
+  }
+
+  /** The lines of the SPEC's file that have code in the method. */
+  private BitSet writtenLines(Code code) {
+    BitSet written = new BitSet();
+    BitSet all = code.lines();
+    for (int line = all.nextSetBit(0); line >= 0; line = all.nextSetBit(line + 1)) {
+      Source source = code.sources.sourceOf(line);
+      if (isInSameFile(source)) {
+        written.set(source.line());
+      }
+    }
+    return written;
   }
 
   /** The methods that the SPEC names, or that hold its line, among those of a class that it matches. */
@@ -99,7 +136,7 @@ final class Request {
     for (Edits body : bodies) {
       MethodNode method = body.code.method;
       if ((method.access & Opcodes.ACC_BRIDGE) == 0) {
-        BitSet own = body.code.lines();
+        BitSet own = spec.line() > 0 ? writtenLines(body.code) : new BitSet(0);
         linesHere.or(own);
         if (spec.line() > 0 ? own.get(spec.line()) : spec.matchesMethod(className, method.name, method.desc)) {
           selected.add(body);

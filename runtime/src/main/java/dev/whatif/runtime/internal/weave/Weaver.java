@@ -5,6 +5,7 @@ import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Spec;
 import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.context.Gates;
+import dev.whatif.runtime.internal.program.ClassOutline;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,7 +62,8 @@ public final class Weaver implements ClassFileTransformer {
       Instrumentation instrumentation, Options options, Predicate<String> scope, ToIntBiFunction<String, PointKind> pointIds) {
     this.instrumentation = instrumentation;
     List<Request> requests = new CopyOnWriteArrayList<>(Request.allOf(options, pointIds));
-    context = new ClassWeaver.Context(options, scope, pointIds, requests, new ProbeTable(options.targets()), new Problems());
+    context = new ClassWeaver.Context(options, scope, pointIds, requests, new ProbeTable(options.targets()), new Problems(),
+        new ConcurrentHashMap<>());
   }
 
   /** Starts to transform classes as they load. */
@@ -114,20 +117,32 @@ public final class Weaver implements ClassFileTransformer {
 
   /** Keeps memory flat in a program that generates classes without end. It mostly returns at once. */
   public void forgetUnloadedClasses() {
-    if (CHANGED.size() < nextSweepAt) {
+    if (classesKept() < nextSweepAt) {
       return;
     }
     Set<String> missing = new HashSet<>(CHANGED);
+    context.outlines().keySet().forEach(name -> missing.add(name.replace('.', '/')));
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       missing.remove(type.getName().replace('.', '/'));
     }
     // A class that is missing only once may have been on its way in.
     missingBefore.retainAll(missing);
     CHANGED.removeAll(missingBefore);
-    context.probes().forget(missingBefore.stream().map(name -> name.replace('/', '.')).collect(Collectors.toSet()));
+    Set<String> unloaded = missingBefore.stream().map(name -> name.replace('/', '.')).collect(Collectors.toSet());
+    context.probes().forget(unloaded);
+    unloaded.forEach(context.outlines()::remove);
     missing.removeAll(missingBefore);
     missingBefore = missing;
-    nextSweepAt = CHANGED.size() + SWEEP_EVERY;
+    nextSweepAt = classesKept() + SWEEP_EVERY;
+  }
+
+  private int classesKept() {
+    return Math.max(CHANGED.size(), context.outlines().size());
+  }
+
+  /** The classes in scope whose files have been seen, by binary name. A live view. */
+  public Map<String, ClassOutline> outlines() {
+    return Collections.unmodifiableMap(context.outlines());
   }
 
   /** Takes all hooks and probes out of the loaded classes. Call it when this is no longer a transformer. */

@@ -31,7 +31,7 @@ class ProgramTest {
     assertThat(program.name()).isEqualTo("com.acme.shop.Main");
     assertThat(List.of("shapes.Cart$Item", "org.h2.Patched", "com.acme.core.Price")).allMatch(scope::contains);
     assertThat(List.of("org.h2.Driver", "com.acmeish.A", "com.acme.shaded.guava.Lists", "java.util.HashMap", "Loose",
-        "com.acme.A$$Lambda$1/0x0001", "com.acme.A/0x0001")).noneMatch(scope::contains);
+        "com.acme.A$$Lambda$1/0x0001", "com.acme.A/0x0001", "com.acme.$Proxy7")).noneMatch(scope::contains);
     assertThat(scope.describe()).containsExactly("com.acme", "classes in class path folders");
   }
 
@@ -136,6 +136,33 @@ class ProgramTest {
     assertThat(launch("Main", temp.resolve("classes")).build()).isEqualTo(build);
     write("classes/p/A.class", "two");
     assertThat(launch("Main", temp.resolve("classes")).build()).isNotEqualTo(build);
+  }
+
+  @Test
+  void aClojureProgramIsItsNamespacesAndNotItsLauncher() throws IOException {
+    write("src/tools/text_util.cljc", "(ns tools.text-util)");
+    Program program = launch("clojure.main -m my-shop.core secret", temp.resolve("src"));
+    assertThat(program.name()).isEqualTo("my-shop.core");
+    assertThat(List.of("my_shop.core$step", "my_shop.db$find$fn__12", "tools.text_util$trim", "tools.text_util.Token"))
+        .allMatch(defaultScope(program)::contains);
+    assertThat(List.of("clojure.lang.RT", "clojure.core$map", "tools.other$trim")).noneMatch(defaultScope(program)::contains);
+
+    String build = program.build();
+    write("src/tools/text_util.cljc", "(ns tools.text-util) (def edited 1)");
+    assertThat(launch("clojure.main -m my-shop.core", temp.resolve("src")).build()).isNotEqualTo(build);
+  }
+
+  @ParameterizedTest
+  @CsvSource(textBlock = """
+      clojure.main,         a job.clj,    (ns ^:no-doc nightly.job), nightly.job$run,   clojure.lang.RT
+      clojure.main,         job.clj,      (println 1),               user$eval1,        clojure.core$map
+      groovy.ui.GroovyMain, job.groovy,   println 1,                 job$_run_closure1, groovy.lang.Closure
+      groovy.ui.GroovyMain, a job.groovy, package com.acme.jobs,     com.acme.jobs.job, groovy.lang.Closure
+      """)
+  void aScriptIsItsOwnCode(String launcher, String name, String text, String own, String language) throws IOException {
+    Program program = launch(launcher + " " + write(name, text) + " secret", temp.resolve("language.jar"));
+    assertThat(program.name()).isEqualTo(name);
+    assertThat(List.of(own, language)).filteredOn(defaultScope(program)::contains).containsExactly(own);
   }
 
   private static Scope defaultScope(Program program) {

@@ -8,7 +8,11 @@ import dev.whatif.profile.Survey.Share;
 import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.context.Context;
+import dev.whatif.runtime.internal.program.ClassOutline;
+import dev.whatif.runtime.internal.program.SourceMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class TallyTest {
@@ -71,6 +75,18 @@ class TallyTest {
     assertThat(tally.callbacksOf(TOTAL_LINE))
         .containsExactlyInAnyOrder(new Target("shop.Item", "weigh", 0), new Target("shop.Cart", "lambda$total$0", 0));
     assertThat(tally.callbacksOf(new Target("shop.Main", "main", 7))).isEmpty();
+  }
+
+  @Test
+  void aDirectCalleeIsACallbackUnlessItsCallerNamesItInScopeAndNothingRefersToIt() {
+    SourceMap sources = SourceMap.of("shop.Cart", "Cart.java");
+    Tally outlined = new Tally(name -> name.startsWith("shop."), Map.of(
+        "shop.Cart", new ClassOutline(sources, Set.of(), Set.of(), Set.of("get", "price"), Set.of()),
+        "shop.Main", new ClassOutline(sources, Set.of(), Set.of(), Set.of(), Set.of("price"))), Mode.LINE);
+    for (String callee : List.of("get", "price", "weigh")) {
+      outlined.addCpu(List.of(new Frame("shop.Item", callee, 3), TOTAL), 1);
+    }
+    assertThat(outlined.callbacksOf(TOTAL_LINE)).extracting(Target::method).containsExactlyInAnyOrder("price", "weigh");
   }
 
   @Test

@@ -250,4 +250,38 @@ public final class Fixtures {
   interface Service {
     void handle();
   }
+
+  interface Store {
+    int find(long id, String name);
+
+    int size();
+
+    default int count() {
+      return Trace.step("default");
+    }
+  }
+
+  static class OwnStore extends Library implements Store {
+    @Override
+    public int find(long id, String name) {
+      return Trace.step("own " + id + name);
+    }
+  }
+
+  public static void callsStores() {
+    for (Store store : List.of(Trace.proxy(Store.class), new OwnStore())) {
+      plain = store.find(7, "x") + store.size() + Trace.step("sum"); // stores
+      Trace.step("next");
+    }
+  }
+
+  public static void callsDefault() {
+    Store store = new OwnStore();
+    plain = store.count(); // default
+  }
+
+  public static void callsFailingProxy() {
+    Service service = Trace.proxy(Service.class);
+    service.handle(); // failing proxy
+  }
 }

@@ -31,6 +31,14 @@ class ProbesTest {
   }
 
   @Test
+  void theReceiverDecidesWhetherACallOfAnInterfaceInScopeLeavesTheScope() {
+    assertThat(steps("callsStores", line("callsStores", "stores")))
+        .containsExactly("[find 7x]", "[size]", "[sum]", "next", "own 7x", "[inherited]", "[sum]", "next");
+    assertThat(steps("callsDefault", line("callsDefault", "default"))).containsExactly("default");
+    assertThat(steps("callsFailingProxy", line("callsFailingProxy", "failing proxy"))).containsExactly("[handle]", "threw");
+  }
+
+  @Test
   void aMethodHoldsAllItsLines() {
     assertThat(steps("lines", new Target(FIXTURES, "lines", 0)))
         .containsExactly("[a]", "[b]", "callee", "[inherited]", "[c]", "[d]");

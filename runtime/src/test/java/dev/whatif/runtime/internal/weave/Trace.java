@@ -37,6 +37,14 @@ public final class Trace {
     step("after");
   }
 
+  /** Its methods write down their names and arguments. Those that return nothing then fail. */
+  public static <T> T proxy(Class<T> type) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+      step(method.getName() + (arguments == null ? "" : " " + arguments[0] + arguments[1]));
+      return method.getReturnType() == void.class ? fail() : 1;
+    }));
+  }
+
   static List<String> of(int armed, Callable<?> action) {
     EVENTS.clear();
     inTarget = false;
@@ -58,6 +66,7 @@ public final class Trace {
       WhatifHooks.listener = null;
       WhatifHooks.experimenting = null;
       WhatifHooks.armed = 0;
+      WhatifHooks.hasCodeInScope = null;
     }
     if (inTarget) {
       EVENTS.add("still in the target");

@@ -1,6 +1,8 @@
 package dev.whatif.runtime.internal.weave;
 
 import dev.whatif.profile.Options;
+import dev.whatif.runtime.internal.boot.WhatifHooks;
+import dev.whatif.runtime.internal.program.Dispatch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -26,6 +28,7 @@ final class WovenProgram extends ClassLoader {
   final List<List<String>> batches = new ArrayList<>();
   final Set<String> refusedByJvm = new HashSet<>();
   final Weaver weaver;
+  private final Predicate<String> scope;
   private final Map<Class<?>, byte[]> loaded = new LinkedHashMap<>();
 
   /** In the options, {@code @} stands for the name of {@link Fixtures}. */
@@ -34,6 +37,7 @@ final class WovenProgram extends ClassLoader {
   }
 
   WovenProgram(String options, Predicate<String> scope) {
+    this.scope = scope;
     Instrumentation jvm = (Instrumentation) Proxy.newProxyInstance(getParent(), new Class<?>[] {Instrumentation.class},
         (proxy, method, arguments) -> switch (method.getName()) {
           case "getAllLoadedClasses" -> loaded.keySet().toArray(new Class<?>[0]);
@@ -116,6 +120,7 @@ final class WovenProgram extends ClassLoader {
   }
 
   List<String> run(String className, String method, int armed) {
+    WhatifHooks.hasCodeInScope = new Dispatch(scope, weaver.outlines());
     return Trace.of(armed, () -> loadClass(className).getMethod(method).invoke(null));
   }
 }
