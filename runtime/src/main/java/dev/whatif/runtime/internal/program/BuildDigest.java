@@ -56,7 +56,7 @@ public final class BuildDigest {
   }
 
   private static boolean isCode(String name) {
-    return name.endsWith(".class") || Script.ENDINGS.contains(name.substring(Math.max(0, name.lastIndexOf('.'))));
+    return name.endsWith(".class") || Script.isOne(name);
   }
 
   private void addJar(File file) {

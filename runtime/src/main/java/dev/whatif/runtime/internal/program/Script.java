@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the namespace or the file's name; null for an expression or a prompt
  * @param code the file, and what the launcher adds to the class path
  */
-record Script(@Nullable String name, @Nullable String mainPackage, List<File> code) {
+public record Script(@Nullable String name, @Nullable String mainPackage, List<File> code) {
   static final List<String> ENDINGS = List.of(".clj", ".cljc", ".groovy");
 
   private static final String CLOJURE = "clojure.main";
@@ -21,6 +21,11 @@ record Script(@Nullable String name, @Nullable String mainPackage, List<File> co
   private static final String PACKAGE = "(?mU)^\\s*package\\s+([\\w.$]+)";
   /** Clojure's code goes here unless it declares a namespace. */
   private static final String DEFAULT_NAMESPACE = "user";
+
+  /** Whether a file of this name is in a language that is compiled as the program runs. */
+  public static boolean isOne(String fileName) {
+    return ENDINGS.contains(fileName.substring(Math.max(0, fileName.lastIndexOf('.'))));
+  }
 
   /** Null unless the main class is such a launcher. */
   static @Nullable Script launchedBy(String mainClass, String command) {

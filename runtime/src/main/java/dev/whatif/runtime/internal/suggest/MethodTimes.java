@@ -60,6 +60,8 @@ final class MethodTimes implements Tally.Observer {
         usage.depth = Math.min(usage.depth, stack.size() - 1 - i);
         usage.nearScope = usage.nearScope || scope.test(frame.className()) || (!caller.isEmpty() && scope.test(caller));
         usage.readsNettyMessages |= Handler.readsNettyMessages(frame.method(), caller) && scope.test(frame.className());
+      } else if (usage != null && !usage.dispatches) {
+        usage.dispatches = scope.test(caller) && !scope.test(frame.className());
       }
       caller = frame.className();
     }
@@ -107,6 +109,7 @@ final class MethodTimes implements Tally.Observer {
   List<Target> busiest() {
     return usages.keySet().stream()
         .filter(method -> !method.method().equals("main")) // It returns only once.
+        .filter(method -> !of(method).dispatches)
         .filter(method -> of(method).readsNettyMessages || of(method).weight() >= LEAST_SHARE * total.weight())
         .sorted(Comparator.comparing((Target method) -> !of(method).nearScope)
             .thenComparingDouble(method -> -of(method).weight())

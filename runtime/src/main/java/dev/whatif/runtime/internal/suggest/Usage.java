@@ -19,6 +19,8 @@ final class Usage {
   int depth = Integer.MAX_VALUE;
   /** Whether it is in scope, or called straight from there. */
   boolean nearScope;
+  /** Whether it is a library's, and both calls code in scope and is called by that, as a dynamic language's calls are. */
+  boolean dispatches;
   boolean readsNettyMessages;
 
   double weight() {

@@ -9,6 +9,7 @@ import dev.whatif.runtime.internal.context.Contexts;
 import dev.whatif.runtime.internal.context.Origin;
 import dev.whatif.runtime.internal.program.ClassOutline;
 import dev.whatif.runtime.internal.program.Names;
+import dev.whatif.runtime.internal.program.Script;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -236,16 +237,14 @@ public final class Tally {
   }
 
   /**
-   * Whether the callback is a lambda written on the line that reaches it, and so part of that line. One that the line's probe
-   * leaves out for the sake of its other lines is not.
+   * Whether the callback is a script's closure on the line that reaches it. Scripts write their loops so, and a probe times the
+   * whole loop better than each turn. That fails once the probe leaves the closure out for the sake of its other lines.
    */
   private boolean isPartOf(Frame line, Frame callback) {
     Target outer = targetOf(line);
     Target inner = targetOf(callback);
-    return outer.isLine() && outer.source().line() == inner.source().line() && !outer.equals(inner)
-        && !outer.source().file().isEmpty() && outer.source().fileName().equals(inner.source().fileName())
-        && Names.packageOf(line.className()).equals(Names.packageOf(callback.className()))
-        && !callbacks.of(outer).contains(inner.wholeMethod());
+    return outer.isLine() && outer.line() == inner.line() && !outer.equals(inner) && Script.isOne(outer.source().file())
+        && outer.source().file().equals(inner.source().file()) && !callbacks.of(outer).contains(inner.wholeMethod());
   }
 
   /** Inlined code out of scope counts as the line that calls it. Also marks native methods, which perf does not. */

@@ -68,7 +68,7 @@ final class ClassWeaver {
         requests.add(request);
       }
     }
-    if (inScope) {
+    if (inScope || (scan.smap != null && !requests.isEmpty())) {
       context.outlines().put(className, OutlineReader.read(scan.reader, sources, context.scope()));
     }
   }
@@ -76,7 +76,9 @@ final class ClassWeaver {
   private SourceMap readSources() {
     String smap = scan.smap;
     if (smap == null || !(inScope || context.requests().stream().anyMatch(request -> request.spec.line() > 0))) {
-      return SourceMap.of(className, scan.sourceFile);
+      // The JVM drops the SMAP when it loads a class, so only the first look at the class file has it.
+      ClassOutline earlier = context.outlines().get(className);
+      return earlier != null ? earlier.sources() : SourceMap.of(className, scan.sourceFile);
     }
     return SourceMap.of(className, scan.sourceFile, smap, source -> context.scope().test(source.className())
         || context.requests().stream().anyMatch(request -> request.spec.namesLine(source)));

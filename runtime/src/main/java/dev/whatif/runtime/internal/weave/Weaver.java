@@ -140,7 +140,7 @@ public final class Weaver implements ClassFileTransformer {
     return Math.max(CHANGED.size(), context.outlines().size());
   }
 
-  /** The classes in scope whose files have been seen, by binary name. A live view. */
+  /** The classes whose files have been seen and that are in scope or hold a named inlined line, by binary name. A live view. */
   public Map<String, ClassOutline> outlines() {
     return Collections.unmodifiableMap(context.outlines());
   }
@@ -285,6 +285,9 @@ public final class Weaver implements ClassFileTransformer {
       return null;
     }
     classesSeen.incrementAndGet();
+    if (redefined == null) {
+      context.outlines().remove(name.replace('/', '.')); // It would be that of another loader's class.
+    }
     return weave(loader, name, bytes);
   }
 

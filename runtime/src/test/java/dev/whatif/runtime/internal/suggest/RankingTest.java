@@ -87,6 +87,12 @@ class RankingTest {
   }
 
   @Test
+  void whatALanguageSendsEachCallThroughIsNoUnitOfWork() {
+    sample(900, 0, "run", "lang.Calls#dispatch", "step", "lang.Calls#dispatch", "price", "lib.Sums#sum");
+    assertThat(times.busiest()).extracting(Target::method).containsExactly("run", "step", "price", "sum");
+  }
+
+  @Test
   void aBurstOrAPhaseThatHasEndedIsNotSteady() {
     assertThat(Scout.isSteady(new long[] {0, 1, 2, 2, 3, 4, 5, 6, 6})).isTrue();
     assertThat(Scout.isSteady(new long[] {0, 0, 0, 900, 900, 900, 900, 900, 999})).isFalse();

@@ -10,10 +10,13 @@ import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.context.Context;
 import dev.whatif.runtime.internal.program.ClassOutline;
 import dev.whatif.runtime.internal.program.SourceMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TallyTest {
   private static final String HOOKS = WhatifHooks.class.getName();
@@ -87,6 +90,19 @@ class TallyTest {
       outlined.addCpu(List.of(new Frame("shop.Item", callee, 3), TOTAL), 1);
     }
     assertThat(outlined.callbacksOf(TOTAL_LINE)).extracting(Target::method).containsExactlyInAnyOrder("price", "weigh");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"core.clj,42,shop.Cart:42", "core.clj,43,shop.Cart$fn:43", "Cart.java,42,shop.Cart$fn:42"})
+  void onlyAScriptsClosureIsPartOfTheLineThatItIsWrittenOn(String file, int line, String charged) {
+    Map<String, ClassOutline> outlines = new HashMap<>();
+    for (String name : List.of("shop.Cart", "shop.Cart$fn")) {
+      outlines.put(name, new ClassOutline(SourceMap.of(name, file), Set.of(), Set.of(), Set.of(), Set.of()));
+    }
+    Tally outlined = new Tally(outlines::containsKey, outlines, Mode.LINE);
+    outlined.addCpu(List.of(new Frame("shop.Cart$fn", "invoke", line), SORT, TOTAL), 1);
+    assertThat(outlined.drain("r", 1).shares().get(0).target()).hasToString(charged);
+    assertThat(outlined.callbacksOf(TOTAL_LINE).isEmpty()).isEqualTo(charged.equals(TOTAL_LINE.toString()));
   }
 
   @Test

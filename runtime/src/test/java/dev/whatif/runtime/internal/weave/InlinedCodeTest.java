@@ -49,7 +49,7 @@ class InlinedCodeTest {
       *E
       """;
 
-  private static WovenProgram load(String options, String smap) {
+  private static byte[] classWith(String smap) {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, "shop/ShopKt", null, "java/lang/Object", null);
     writer.visitSource("Shop.kt", smap);
@@ -64,8 +64,12 @@ class InlinedCodeTest {
     }
     method.visitInsn(Opcodes.RETURN);
     method.visitMaxs(0, 0);
+    return writer.toByteArray();
+  }
+
+  private static WovenProgram load(String options, String smap) {
     WovenProgram program = new WovenProgram(options, SCOPE);
-    program.define(SHOP, writer.toByteArray());
+    program.define(SHOP, classWith(smap));
     return program;
   }
 
@@ -90,6 +94,15 @@ class InlinedCodeTest {
     assertThat(program.weaver.probes()).allMatch(probe -> program.weaver.isNamed(probe.target()));
     assertThat(inTarget(program)).containsExactly("[15]");
     assertThat(program.weaver.problems()).isEmpty();
+  }
+
+  @Test
+  void theMapOutlastsARetransformationButNotANewClassOfTheSameName() {
+    WovenProgram program = load("target=Util.kt:5", SMAP);
+    program.weaver.transform(program, "shop/ShopKt", Object.class, null, classWith(null));
+    assertThat(program.weaver.probes()).extracting(probe -> probe.target().toString()).containsExactly("Util.kt:5", "Util.kt:5");
+    program.weave(SHOP, classWith(null));
+    assertThat(program.weaver.probes()).isEmpty();
   }
 
   @Test
