@@ -102,7 +102,7 @@ public final class Sources {
       if (!ending.contains("..") && SOURCE_FILE.matcher(String.join("/", ending)).matches()) {
         try {
           List<String> lines = read(ending);
-          if (inClass && from > 0 ? lines.contains(declaration) : !lines.isEmpty()) {
+          if ((inClass && from > 0) ? lines.contains(declaration) : !lines.isEmpty()) {
             return lines;
           }
         } catch (IOException unreadable) {

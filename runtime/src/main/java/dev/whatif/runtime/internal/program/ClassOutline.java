@@ -9,5 +9,5 @@ import java.util.Set;
  * @param calledInScope those that the class calls only by way of types in scope, where its probes stop
  * @param referenced the bodies of its lambdas and the methods that it refers to, which hidden classes call
  */
-public record ClassOutline(
-    SourceMap sources, Set<String> methodsWithCode, Set<String> nativeMethods, Set<String> calledInScope, Set<String> referenced) {}
+public record ClassOutline(SourceMap sources, Set<String> methodsWithCode, Set<String> nativeMethods, Set<String> calledInScope,
+    Set<String> referenced) {}

@@ -63,7 +63,8 @@ public final class SourceMap {
         chargedLines.put(entry.getKey(), renumbered.getOrDefault(textOf(call), own));
       }
     }
-    return new SourceMap(className, sourceFile == null ? "" : smap.paths.getOrDefault(sourceFile, sourceFile), moved, chargedLines);
+    String file = sourceFile == null ? "" : smap.paths.getOrDefault(sourceFile, sourceFile);
+    return new SourceMap(className, file, moved, chargedLines);
   }
 
   private static String textOf(Source source) {

@@ -35,7 +35,7 @@ final class LibraryMethods {
     return chosen.isEmpty();
   }
 
-  /** Chooses the innermost methods that hold a large share. Unlike a thread's own loop, they return, so a probe can reach them. */
+  /** Chooses the innermost methods with a large share. Unlike a thread's own loop, they return, so a probe can reach them. */
   void chooseAmong(List<Sample> unscoped, List<Sample> others) {
     double least = LEAST_SHARE * unscoped.stream().mapToLong(Sample::nanos).sum();
     Map<Target, Long> otherTimes = inclusiveTimes(others);

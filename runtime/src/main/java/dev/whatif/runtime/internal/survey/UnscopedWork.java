@@ -75,7 +75,8 @@ public final class UnscopedWork {
     unscoped.clear();
     others.clear();
     return charged.entrySet().stream().map(
-        each -> new Survey.Share(each.getKey(), each.getValue(), 0, List.copyOf(callbacks.of(each.getKey())), List.of())).toList();
+        each -> new Survey.Share(each.getKey(), each.getValue(), 0, List.copyOf(callbacks.of(each.getKey())), List.of()))
+        .toList();
   }
 
   private static boolean isNotable(long nanos, long all) {

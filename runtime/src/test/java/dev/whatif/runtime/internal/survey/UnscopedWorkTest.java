@@ -35,7 +35,8 @@ class UnscopedWorkTest {
   @Test
   void aLibrarysBusyThreadGivesTargetsAndTheScopeToAskFor() {
     start(List.of(), List.of());
-    assertThat(survey(100, MATCH, FORMAT, LOOP, THREAD)).containsExactly("org.logs.text.Layout#format=900", "com.acme.Shop:5=100");
+    assertThat(survey(100, MATCH, FORMAT, LOOP, THREAD))
+        .containsExactly("org.logs.text.Layout#format=900", "com.acme.Shop:5=100");
     assertThat(work.problems()).singleElement().asString().startsWith("90%").endsWith("--scope org.logs --scope com.acme.");
   }
 
