@@ -1,9 +1,9 @@
 package dev.whatif.runtime.internal.weave;
 
+import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -24,6 +24,7 @@ final class ClassScan {
   final BitSet mayNeedHooks = new BitSet();
   final int[] codeLengths;
   @Nullable String sourceFile;
+  @Nullable String smap;
   boolean hasPointAnnotations;
   /** Whether a loop may need hooks. Its frame might never end, and so never get those that are added later. */
   boolean mayLoopOverHooks;
@@ -36,7 +37,7 @@ final class ClassScan {
   ClassScan(byte[] bytes, boolean inScope) {
     this.bytes = bytes;
     this.inScope = inScope;
-    reader = OpenedClassReader.of(bytes);
+    reader = new ClassReader(bytes);
     buffer = new char[reader.getMaxStringLength()];
     int offset = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
     Set<String> plainFields = new HashSet<>();
@@ -63,6 +64,8 @@ final class ClassScan {
     }
     int source = findAttribute(offset, "SourceFile");
     sourceFile = source > 0 ? reader.readUTF8(source, buffer) : null;
+    int debug = findAttribute(offset, "SourceDebugExtension");
+    smap = debug > 0 ? new String(bytes, debug, reader.readInt(debug - 4), StandardCharsets.UTF_8) : null;
   }
 
   private void scanConstants(Set<String> plainFields) {
