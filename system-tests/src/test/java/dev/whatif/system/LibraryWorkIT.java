@@ -2,9 +2,15 @@ package dev.whatif.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.jna.Function;
+import dev.whatif.analysis.Analysis;
+import dev.whatif.analysis.Basis;
+import dev.whatif.analysis.Opportunity;
+import dev.whatif.analysis.Point;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Note;
 import dev.whatif.profile.Window;
+import java.io.File;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -22,6 +28,22 @@ class LibraryWorkIT extends OnEachJdk {
     Jvm jvm = java(Jvm.agent("progress=Depot#submit"), "-cp", jar(), "shop.Depot", "thread");
     assertThat(shareOfTimeIn(jvm, "work")).isGreaterThan(0.1);
     assertThat(jvm.entries(Note.class)).anyMatch(note -> note.text().contains("add --scope vendor"));
+  }
+
+  @Test
+  void aWaitInNativeCodeIsFoundAndRankedByRealSlowdowns() throws Exception {
+    String jna = Function.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    Jvm jvm = java(Jvm.agent("progress=Vault#deposit,mode=method"), "-cp", Jvm.CLASSES + File.pathSeparator + jna, "shop.Vault");
+    jvm.await("real slowdowns", () -> windowsOn(jvm, "flush").stream().filter(it -> it.slowdown() == 0.25).count() >= 3);
+    assertThat(jvm.finish()).isZero();
+    Analysis analysis = new Analysis();
+    jvm.entries().forEach(analysis::add);
+    Point point = analysis.result().points().get(0);
+    Opportunity best = point.opportunities().get(0);
+    assertThat(point.caveat()).doesNotContain("No speedup can");
+    assertThat(best.target()).hasToString("shop.Vault#flush");
+    assertThat(best.basis()).isEqualTo(Basis.REAL_SLOWDOWN);
+    assertThat(best.last().gain()).as(best::toString).isBetween(0.25, 0.75);
   }
 
   /** In a folder, the library would be in scope. */

@@ -27,6 +27,7 @@ final class BlindSpots {
   private static final double NOTABLE_PARKING = 0.1;
   /** Idle probes cannot be switched off to be measured, and cost up to half as much again as the hooks that can. */
   private static final double OVERHEAD_PER_HOOKS = 1.5;
+  private static final double NOTABLE_OVERHEAD = 0.04;
   private static final double MOST_OVERHEAD = 0.5;
 
   private final OrdinaryProfile ordinary;
@@ -56,7 +57,7 @@ final class BlindSpots {
     double waking = point.wakeUpsPerNano() * WAKE_UP_NANOS / Math.max(1, Math.min(concurrency, ordinary.busyCores()));
     parking = paced || waking < NOTABLE_PARKING ? 0 : Math.min(1, waking);
     Level unhooked = fits.unhooked();
-    double hooks = unhooked == null || unhooked.gain() < Math.sqrt(unhooked.variance()) ? 0 : unhooked.gain();
+    double hooks = unhooked == null || unhooked.gain() < NOTABLE_OVERHEAD + Math.sqrt(unhooked.variance()) ? 0 : unhooked.gain();
     dilution = 1 / (1 - Math.min(MOST_OVERHEAD, OVERHEAD_PER_HOOKS * hooks));
     unprobed = point.unprobed;
   }

@@ -6,6 +6,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.agrona.UnsafeApi;
 
 /** Real clocks, and pauses that leave a thread's park permit and interrupt status as they were. */
@@ -13,10 +14,21 @@ public final class JvmMachine implements Machine {
   /** How much later than asked the system usually ends a timed wait. */
   private static final long TIMER_SLACK_NANOS = 100_000;
 
-  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-  private final boolean hasCpuClock =
-      threads.isCurrentThreadCpuTimeSupported() && CpuClocks.isFine(threads::getCurrentThreadCpuTime);
+  private final LongSupplier cpuClock;
   private final long interruptStatus = interruptStatusOffset();
+
+  public JvmMachine() {
+    this(systemCpuClock());
+  }
+
+  JvmMachine(LongSupplier cpuClock) {
+    this.cpuClock = CpuClocks.isFine(cpuClock) ? cpuClock : () -> NO_CPU_CLOCK;
+  }
+
+  private static LongSupplier systemCpuClock() {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    return threads.isCurrentThreadCpuTimeSupported() ? threads::getCurrentThreadCpuTime : () -> NO_CPU_CLOCK;
+  }
 
   @Override
   public long nanoTime() {
@@ -25,7 +37,7 @@ public final class JvmMachine implements Machine {
 
   @Override
   public long cpuTime() {
-    return hasCpuClock ? threads.getCurrentThreadCpuTime() : NO_CPU_CLOCK;
+    return cpuClock.getAsLong();
   }
 
   @Override
