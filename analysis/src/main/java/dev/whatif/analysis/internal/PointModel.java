@@ -37,7 +37,7 @@ final class PointModel {
   private double baselineCount;
   private double baselineNanos;
   private double baselineLatencyNanos;
-  private double windowNanos;
+  private double delayedCount;
   private double wakeUps;
 
   /** What each kind of experiment says of one target; null where it has had none. */
@@ -89,7 +89,7 @@ final class PointModel {
       Cost cost = Cost.of(window, reading, kind);
       if (window.speedup() > 0) {
         // Only while there are delays do the hooks notice that a monitor blocked.
-        windowNanos += (double) reading.nanos() - (double) reading.delayNanos();
+        delayedCount += (double) reading.count();
         wakeUps += (double) window.seen().wakeUps();
       }
       if (kind == PointKind.RUN_TIME) {
@@ -207,7 +207,7 @@ final class PointModel {
   }
 
   double wakeUpsPerNano() {
-    return windowNanos <= 0 ? 0 : wakeUps / windowNanos;
+    return delayedCount <= 0 || baselineNanos <= 0 ? 0 : wakeUps / delayedCount * baselineCount / baselineNanos;
   }
 
   Fits fit() {

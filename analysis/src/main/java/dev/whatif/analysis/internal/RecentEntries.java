@@ -121,11 +121,24 @@ final class RecentEntries {
 
   /** An entry with no load of its own goes with the next that has one, or else with the last. */
   private static void judge(List<Held> run) {
-    boolean[] steady = SteadyPhase.of(run.stream().map(each -> each.load).filter(Objects::nonNull).toList());
-    int next = 0;
+    Map<List<?>, List<Held>> byPoint = new HashMap<>();
     for (Held each : run) {
-      each.steady = steady.length == 0 || steady[Math.min(next, steady.length - 1)];
-      next += each.load == null ? 0 : 1;
+      if (each.load != null) {
+        byPoint.computeIfAbsent(List.of(each.load.point(), each.load.kind()), point -> new ArrayList<>()).add(each);
+      }
+    }
+    for (List<Held> alike : byPoint.values()) {
+      boolean[] steady = SteadyPhase.of(alike.stream().map(each -> Objects.requireNonNull(each.load)).toList());
+      for (int i = 0; i < steady.length; i++) {
+        alike.get(i).steady = steady[i];
+      }
+    }
+    boolean next =
+        run.stream().filter(each -> each.load != null).reduce((one, later) -> later).map(last -> last.steady).orElse(true);
+    for (int i = run.size() - 1; i >= 0; i--) {
+      Held each = run.get(i);
+      each.steady = each.load == null ? next : each.steady;
+      next = each.steady;
     }
   }
 }

@@ -2,10 +2,10 @@ package dev.whatif.analysis.internal;
 
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.PointKind;
-import dev.whatif.profile.Reading;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,30 +28,24 @@ final class SteadyPhase {
   private static final double REACHED = Math.log(1.03);
   private static final int FEWEST_OF_A_TARGET = 3;
 
-  /** The logarithms of what an experiment's baseline saw at all points. The latency is 0 if there is none. */
-  record Load(Optional<Target> target, double rate, double latency) {
+  /** The logarithms of what an experiment's baseline saw at its busiest point. The latency is 0 for a throughput. */
+  record Load(String point, PointKind kind, Optional<Target> target, double rate, double latency) {
     /** Null for an experiment with no usable baseline. */
     static @Nullable Load of(Experiment experiment) {
-      double rate = 0;
-      double latency = 0;
-      int baselines = 0;
-      for (Window window : experiment.windows()) {
-        baselines += window.isBaseline() ? 1 : 0;
-        for (Reading reading : window.isBaseline() ? window.readings() : List.<Reading>of()) {
-          double own = reading.kind() == PointKind.RUN_TIME ? 0 : (double) reading.count() / (double) reading.nanos();
-          rate += own;
-          latency += own * (double) reading.latencyNanos() / (double) reading.count();
-        }
-      }
-      Load load = new Load(
-          Optional.ofNullable(experiment.target()), Math.log(rate / baselines), latency > 0 ? Math.log(latency / rate) : 0);
-      return Double.isFinite(load.rate + load.latency) ? load : null;
+      // A latency point tells the rate too.
+      return experiment.windows().stream().filter(Window::isBaseline).flatMap(window -> window.readings().stream())
+          .filter(reading -> reading.kind() != PointKind.RUN_TIME)
+          .max(Comparator.comparingDouble(reading -> (reading.kind() == PointKind.LATENCY ? 2.0 : 1.0) * reading.count()))
+          .map(reading -> new Load(reading.point(), reading.kind(), Optional.ofNullable(experiment.target()),
+              Math.log(reading.count() / (double) reading.nanos()),
+              reading.latencyNanos() > 0 ? Math.log(reading.latencyNanos() / (double) reading.count()) : 0))
+          .filter(load -> Double.isFinite(load.rate + load.latency)).orElse(null);
     }
   }
 
   private SteadyPhase() {}
 
-  /** Takes one run's experiments in order. */
+  /** Takes one run's experiments at one point, in order. */
   static boolean[] of(List<Load> loads) {
     boolean[] steady = new boolean[loads.size()];
     Arrays.fill(steady, true);
