@@ -81,7 +81,7 @@ public final class Pool {
         newestOnHosts.merge(launch.hosts(), launch, (newer, older) -> newer.hasRates() ? newer : older);
       }
       for (Run run : launch.runs()) {
-        changed |= difference != null && !poolsUnlike ? leftOut.add(run) : leftOut.remove(run);
+        changed |= (difference != null && !poolsUnlike) ? leftOut.add(run) : leftOut.remove(run);
       }
     }
     List<String> sentences = new ArrayList<>();

@@ -20,7 +20,8 @@ public record Settings(Options forDriver, String forExecutors) {
   private static final Set<Option> OF_EXECUTORS =
       EnumSet.of(Option.SCOPE, Option.EXCLUDE, Option.TARGET, Option.MODE, Option.BACKEND, Option.DURATION);
   private static final Set<Option> OF_DRIVER = EnumSet.of(
-      Option.SPEEDUPS, Option.UNTIL_SETTLED, Option.MAX_SLOWDOWN, Option.SURVEY_ONLY, Option.SEED, Option.FACT, Option.OUTPUT);
+      Option.SPEEDUPS, Option.UNTIL_SETTLED, Option.MAX_SLOWDOWN, Option.SURVEY_ONLY, Option.SEED, Option.FACT, Option.OUTPUT,
+      Option.SERIES);
   /** A key can be set only once, so its values have commas between them, as elsewhere in Spark. */
   private static final String COMMA_OUTSIDE_PARENTHESES = ",(?![^(]*\\))";
 
