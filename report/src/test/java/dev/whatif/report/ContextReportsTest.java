@@ -120,8 +120,8 @@ class ContextReportsTest {
     CsvReport.write(groups, csv);
     assertThat(csv).contains(",process,cache\n", ",,off\n").endsWith(",,'=on\n");
 
-    assertThat(Profile.read(files, Selection.parse(List.of("cache=off", "cache=(none)"), List.of())).get(0).result().runs())
-        .extracting(RunStart::run).containsExactly("off", "unsaid");
+    Selection either = Selection.parse(List.of("cache=off", "cache=(none)"), List.of()).poolingUnlike(true);
+    assertThat(Profile.read(files, either).get(0).result().runs()).extracting(RunStart::run).containsExactly("off", "unsaid");
     assertThatThrownBy(() -> Profile.read(files, Selection.parse(List.of("cache=warm"), List.of())))
         .hasMessage("--where leaves no run. The runs have cache=(none), cache==on, cache=off.");
     assertThatThrownBy(() -> Profile.read(files, Selection.parse(List.of(), List.of("cach"))))
