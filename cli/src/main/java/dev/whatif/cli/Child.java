@@ -1,60 +1,43 @@
 package dev.whatif.cli;
 
-import static dev.whatif.profile.BadInputException.quote;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.whatif.profile.BadInputException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A running command, with the program's JVMs under it. It shares whatif's standard streams, and does not outlive whatif. */
 final class Child implements Closeable {
-  private static final Duration GRACE = Duration.ofSeconds(Long.getLong("whatif.graceSeconds", 10));
+  /** Long, since a shutdown hook may have data to save. It is only there so that a hung program cannot hang a build. */
+  private static final Duration GRACE = Duration.ofSeconds(Long.getLong("whatif.graceSeconds", 300));
+  private static final Duration SILENT_WAIT = Duration.ofSeconds(5);
+  /** A shell's status for a process that SIGTERM or SIGKILL ended. */
+  private static final int TERMINATED = 128 + 15;
+  private static final int KILLED = 128 + 9;
   private static final long POLL_NANOS = MILLISECONDS.toNanos(200);
   /** How long after a script's end a JVM that it left in the background may take to sign in. */
   private static final long LATECOMER_NANOS = MILLISECONDS.toNanos(Long.getLong("whatif.latecomerMillis", 2000));
-  /** The script keeps some of the user's variables from whatif's own JVM, under this prefix. An empty one was not set. */
-  private static final String KEPT = "WHATIF_USER_";
 
   private final Process command;
   private final @Nullable Roster roster;
   private final Guard guard;
   private final List<ProcessHandle> descendants = new ArrayList<>();
   private volatile boolean signalled;
+  private volatile boolean impatient;
   private @Nullable Long endedAt;
 
   /** Without a roster, the command is the program's one JVM. */
-  Child(List<String> words, @Nullable Roster roster, Redirect output) throws IOException {
+  Child(Starter starter, List<String> words, @Nullable Roster roster) throws IOException, InterruptedException {
     this.roster = roster;
-    ProcessBuilder builder = new ProcessBuilder(words).inheritIO().redirectOutput(output);
-    restore(builder.environment());
-    if (roster != null) {
-      roster.addTo(builder.environment());
-    }
-    try {
-      command = builder.start();
-    } catch (IOException e) {
-      Throwable why = e.getCause() == null ? e : e.getCause();
-      throw new BadInputException("Cannot start " + quote(words.get(0)) + ": " + why.getMessage());
-    }
     guard = new Guard(GRACE);
+    command = starter.start(words, roster == null ? Map.of() : roster.variables());
     running();
-  }
-
-  private static void restore(Map<String, String> environment) {
-    System.getenv().forEach((name, value) -> {
-      if (name.startsWith(KEPT)) {
-        environment.remove(name);
-        environment.compute(name.substring(KEPT.length()), (same, ours) -> value.isEmpty() ? null : value);
-      }
-    });
   }
 
   /** Whether the program has started, as opposed to its build. */
@@ -83,11 +66,11 @@ final class Child implements Closeable {
     return true;
   }
 
-  private boolean awaitsLatecomer() {
+  private boolean awaitsLatecomer() throws InterruptedException {
     if (endedAt == null) {
       endedAt = System.nanoTime();
     }
-    return !signalled && command.exitValue() == 0 && System.nanoTime() - endedAt < LATECOMER_NANOS / (hasStarted() ? 4 : 1);
+    return !signalled && command.waitFor() == 0 && System.nanoTime() - endedAt < LATECOMER_NANOS / (hasStarted() ? 4 : 1);
   }
 
   private synchronized List<ProcessHandle> running() {
@@ -107,27 +90,54 @@ final class Child implements Closeable {
 
   /** Passes on a signal such as {@code INT}, which a script would keep from its JVM. What follows is up to the program. */
   synchronized void signal(String name) {
-    signalled = true;
-    command.descendants().forEach(descendants::add);
-    guard.signal(name, running());
+    if (Signals.ENDING.contains(name)) {
+      signalled = true;
+      impatient = true;
+      if (command.isAlive()) {
+        command.descendants().forEach(descendants::add);
+      }
+    }
+    // Only a JVM answers SIGQUIT with its threads. The script above it would die.
+    guard.signal(name, name.equals("QUIT") && roster != null ? roster.running() : running());
+    running();
   }
 
-  /** Asks the program to end, and kills it if it will not. */
-  void stop() throws IOException, InterruptedException {
+  /** Asks the program to end, and waits for its shutdown hooks. Returns 0 unless they failed or had to be cut short. */
+  int stop() throws IOException, InterruptedException {
     if (roster != null) {
       roster.admitNoMore();
     }
     signal("TERM");
+    if (!isGoneWithin(SILENT_WAIT, () -> false) && !awaitShutdown()) {
+      Terminal.say("The program had not finished shutting down, and was killed.");
+      running().forEach(ProcessHandle::destroyForcibly);
+      command.waitFor();
+      return KILLED;
+    }
+    // What a script or a build tool makes of SIGTERM says nothing of the program, and Windows runs no hooks.
+    int status = command.waitFor();
+    if (status == 0 || status == TERMINATED || roster != null || !Signals.EXIST) {
+      return 0;
+    }
+    Terminal.say("The program was asked to end, and did so with exit status " + status + ".");
+    return status;
+  }
+
+  private boolean awaitShutdown() throws InterruptedException {
+    impatient = false;
+    Terminal.say("Waiting up to " + GRACE.toSeconds() + " s for the program to shut down. Ctrl-C kills it.");
+    return isGoneWithin(GRACE.minus(SILENT_WAIT), () -> impatient);
+  }
+
+  private boolean isGoneWithin(Duration patience, BooleanSupplier givenUp) throws InterruptedException {
     long start = System.nanoTime();
     while (!running().isEmpty()) {
-      if (System.nanoTime() - start > GRACE.toNanos()) {
-        Terminal.say("The program did not end within " + GRACE.toSeconds() + " s of SIGTERM, and was killed.");
-        running().forEach(ProcessHandle::destroyForcibly);
-        command.waitFor();
-        return;
+      if (System.nanoTime() - start > patience.toNanos() || givenUp.getAsBoolean()) {
+        return false;
       }
       MILLISECONDS.sleep(10);
     }
+    return true;
   }
 
   /** A program that was told to end may have had no chance to end its own children, so they get SIGTERM too. */

@@ -20,7 +20,7 @@ final class Demo {
   private static final String EXAMPLE = "dev.whatif.examples.Example1HotButIrrelevant";
   private static final String FIXED_METHOD = "countWords";
 
-  private final Launcher launcher = Launcher.takingOverSignals();
+  private final Launcher launcher = Launcher.takingOverSignals(List.of());
   private final Scratch scratch;
 
   private record Measurement(double requestsPerSecond, double stepMicros) {}

@@ -14,7 +14,7 @@ import java.util.List;
 final class Guard implements Closeable {
   /** Each line is a signal and all the processes to look after. Those of the last line are stopped when the input ends. */
   private static final String SCRIPT = """
-      trap '' HUP INT QUIT TERM
+      trap '' HUP INT QUIT TERM USR1
       while read -r signal named; do
         pids=$named
         [ "$signal" = none ] || kill -s "$signal" $pids

@@ -46,7 +46,7 @@ final class ProfiledRun {
     return single ? given : given.with(List.of(new Setting(Option.GROUP, LaunchFolder.PREFIX + scratch.folder())));
   }
 
-  /** Returns the program's exit status, or 0 if whatif stopped it. */
+  /** Returns the program's exit status, or 0 if whatif stopped it and it ended cleanly. */
   int run(Launcher launcher, Redirect output) throws IOException, InterruptedException {
     boolean live = Terminal.showsStatus();
     int status = 0;
@@ -93,8 +93,7 @@ final class ProfiledRun {
       profile.follow();
       // Under a script, the agent that finished may have been that of a short step before the program.
       if (System.nanoTime() - start >= limit || (stopsWithAgent && profile.agentFinished() && (java.isJava() || isSettled()))) {
-        child.stop();
-        return 0;
+        return child.stop();
       }
     }
   }

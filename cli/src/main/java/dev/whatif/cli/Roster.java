@@ -28,8 +28,9 @@ final class Roster implements Closeable {
     option = "\"-javaagent:" + agent + "=" + LaunchFolder.PREFIX + scratch.folder() + '"';
   }
 
-  void addTo(Map<String, String> environment) {
-    environment.merge(VARIABLE, option, (users, ours) -> ours + " " + users);
+  /** What must go before the user's own value, for each variable. */
+  Map<String, String> variables() {
+    return Map.of(VARIABLE, option);
   }
 
   /** The program's JVMs that have not ended. */

@@ -25,7 +25,8 @@ final class RunCommand {
     ProjectOptions options = new ProjectOptions(command);
     List<Setting> settings = options.settings(option -> !verify || option != Option.OUTPUT);
     List<Path> sources = options.sources();
-    JavaCommand java = JavaCommand.of(command.matchedPositionalValue(0, List.<String>of()));
+    List<String> typed = command.matchedPositionalValue(0, List.of());
+    JavaCommand java = JavaCommand.of(typed);
     boolean keepsProfile = !verify || command.hasMatchedOption("--output");
     try (Scratch scratch = new Scratch()) {
       if (verify) {
@@ -35,7 +36,7 @@ final class RunCommand {
         settings.add(new Setting(Option.OUTPUT, scratch.file("verify.jsonl").toString()));
       }
       ProfiledRun run = new ProfiledRun(settings, java, scratch);
-      int status = run.run(Launcher.takingOverSignals(), Redirect.INHERIT);
+      int status = run.run(Launcher.takingOverSignals(typed), Redirect.INHERIT);
       if (run.hasFindings()) {
         System.err.println();
         run.findings().print(sources, FileDescriptor.err);

@@ -10,6 +10,8 @@ import java.util.function.Consumer;
 final class Signals {
   /** Windows has Ctrl-C, but no signals to send and no shell. */
   static final boolean EXIST = File.separatorChar == '/';
+  /** Those that ask a program to end. */
+  static final List<String> ENDING = EXIST ? List.of("HUP", "INT", "TERM") : List.of("INT", "TERM");
 
   private Signals() {}
 
@@ -19,7 +21,7 @@ final class Signals {
       Class<?> signalHandler = Class.forName("sun.misc.SignalHandler");
       Class<?>[] interfaces = {signalHandler};
       Method handle = signal.getMethod("handle", signal, signalHandler);
-      for (String name : EXIST ? List.of("HUP", "INT", "TERM") : List.of("INT", "TERM")) {
+      for (String name : ENDING) {
         Object proxy = Proxy.newProxyInstance(Signals.class.getClassLoader(), interfaces, (self, method, args) -> {
           handler.accept(name);
           return null;

@@ -21,7 +21,8 @@ final class SuggestCommand {
   static int run(ParseResult command) throws IOException, InterruptedException {
     List<Setting> settings =
         new ProjectOptions(command).settings(option -> OPTIONS.contains(option) && option != Option.DURATION);
-    JavaCommand java = JavaCommand.of(command.matchedPositionalValue(0, List.<String>of()));
+    List<String> typed = command.matchedPositionalValue(0, List.of());
+    JavaCommand java = JavaCommand.of(typed);
     if (!command.hasMatchedOption("--duration")) {
       settings.add(new Setting(Option.DURATION, "10s"));
     }
@@ -29,7 +30,7 @@ final class SuggestCommand {
     try (Scratch scratch = new Scratch()) {
       settings.add(new Setting(Option.OUTPUT, scratch.file("suggest.jsonl").toString()));
       ProfiledRun run = new ProfiledRun(settings, java, scratch);
-      int status = run.run(Launcher.takingOverSignals(), Redirect.INHERIT);
+      int status = run.run(Launcher.takingOverSignals(typed), Redirect.INHERIT);
       List<String> notes = run.findings().result().notes();
       if (notes.isEmpty() && run.hasFindings()) {
         Terminal.say("The program was killed or halted before the agent could write its suggestions.");

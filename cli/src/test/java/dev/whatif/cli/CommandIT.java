@@ -150,7 +150,7 @@ class CommandIT {
     start("run --duration 5s -- JAVA PUPPET hang");
     ProcessHandle program = awaitServing();
     Outcome run = finish();
-    assertThat(run.status()).isZero();
+    assertThat(run.status()).isEqualTo(128 + 9);
     assertThat(run.err()).contains("was killed");
     assertThat(program.isAlive()).isFalse();
   }
