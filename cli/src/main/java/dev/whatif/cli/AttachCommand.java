@@ -38,7 +38,8 @@ final class AttachCommand {
 
   static int run(ParseResult command) throws IOException, InterruptedException {
     ProjectOptions given = new ProjectOptions(command);
-    List<Setting> settings = given.settings(AttachCommand::takes);
+    ReportFile report = ReportFile.of(command);
+    List<Setting> settings = given.settings(AttachCommand::takes, report);
     if (settings.stream().noneMatch(setting -> setting.option() == Option.MAX_SLOWDOWN)) {
       settings.add(new Setting(Option.MAX_SLOWDOWN, BUDGET));
     }
@@ -55,6 +56,9 @@ final class AttachCommand {
     if (profile.hasOwnRun()) {
       profile.findings().print(sources, FileDescriptor.out);
       Terminal.say("The profile is in " + options.output());
+      if (report != null) {
+        report.write(options.output(), sources);
+      }
     }
     if (!failure.isEmpty()) {
       Terminal.say("The agent stopped early, and the program runs on: " + failure);

@@ -23,56 +23,69 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParseResult;
 
 /** {@code whatif report} and {@code whatif diff}. */
 final class ReportCommand {
-  /** What {@code report} can write, with the extension that stands for it. */
+  /** What {@code report} can write, with the extensions that stand for it. */
   enum Format {
-    TEXT("txt"),
+    TEXT("txt|text"),
     JSON("json"),
-    HTML("html"),
-    MARKDOWN("md"),
+    HTML("html|htm"),
+    MARKDOWN("md|markdown"),
     CSV("csv"),
     COZ("coz");
 
-    private final String extension;
+    private final String extensions;
 
-    Format(String extension) {
-      this.extension = extension;
+    Format(String extensions) {
+      this.extensions = extensions;
+    }
+
+    static Optional<Format> ofFile(String name) {
+      return Arrays.stream(values()).filter(each -> name.matches("(?is).*\\.(" + each.extensions + ")")).findFirst();
     }
   }
 
-  private final ParseResult command;
   private final @Nullable Path output;
   private final Format format;
   /** Nothing is written until the report is whole. */
   private final StringBuilder text = new StringBuilder();
 
-  private ReportCommand(ParseResult command) {
-    this.command = command;
-    this.output = command.matchedOptionValue("--output", null);
-    this.format = command.matchedOptionValue("--format", Arrays.stream(Format.values())
-        .filter(each -> String.valueOf(output).endsWith("." + each.extension)).findFirst().orElse(Format.TEXT));
+  private ReportCommand(@Nullable Path output, @Nullable Format given) {
+    this.output = output;
+    this.format = given != null ? given : Format.ofFile(String.valueOf(output)).orElse(Format.TEXT);
+  }
+
+  private static ReportCommand of(ParseResult command) {
+    return new ReportCommand(command.matchedOptionValue("--output", null), command.matchedOptionValue("--format", null));
   }
 
   static int report(ParseResult command) throws IOException, InterruptedException {
-    new ReportCommand(command).report();
+    of(command).report(command.matchedPositionalValue(0, List.of()), Sources.under(new ProjectOptions(command).sources()),
+        Selection.parse(command.matchedOptionValue("--where", List.of()), command.matchedOptionValue("--group-by", List.of())));
     return 0;
+  }
+
+  /** As {@code whatif report PROFILE -o OUTPUT} does. */
+  static void write(Path profile, List<Path> sources, Path output) throws IOException, InterruptedException {
+    new ReportCommand(output, null).report(List.of(profile), Sources.under(sources), Selection.parse(List.of(), List.of()));
+  }
+
+  /** Throws what {@link #write} would if the output is a profile. */
+  static void checkReplaceable(Path output) throws IOException {
+    new ReportCommand(output, null).protect(List.of());
   }
 
   static int diff(ParseResult command) throws IOException, InterruptedException {
-    new ReportCommand(command).diff();
+    of(command).diff(command.matchedPositionalValue(0, Path.of("")), command.matchedPositionalValue(1, Path.of("")));
     return 0;
   }
 
-  private void report() throws IOException, InterruptedException {
-    Sources sources = Sources.under(new ProjectOptions(command).sources());
-    List<Path> files = command.matchedPositionalValue(0, List.of());
+  private void report(List<Path> files, Sources sources, Selection selection) throws IOException, InterruptedException {
     protect(files);
-    Selection selection =
-        Selection.parse(command.matchedOptionValue("--where", List.of()), command.matchedOptionValue("--group-by", List.of()));
     CozReport coz = format == Format.COZ ? new CozReport(files, selection) : null;
     List<Profile> groups = coz == null ? Profile.read(files, selection) : List.of(coz.profile());
     switch (format) {
@@ -100,12 +113,10 @@ final class ReportCommand {
     }
   }
 
-  private void diff() throws IOException, InterruptedException {
+  private void diff(Path before, Path after) throws IOException, InterruptedException {
     if (format != Format.TEXT && format != Format.JSON && format != Format.MARKDOWN) {
       throw new BadInputException("--format: a diff can be text, json or markdown.");
     }
-    Path before = command.matchedPositionalValue(0, Path.of(""));
-    Path after = command.matchedPositionalValue(1, Path.of(""));
     protect(List.of(before, after));
     DiffReport diff = new DiffReport(Profile.read(List.of(before)), Profile.read(List.of(after)));
     switch (format) {

@@ -23,11 +23,12 @@ final class RunCommand {
 
   private static int launch(ParseResult command, boolean verify) throws IOException, InterruptedException {
     ProjectOptions options = new ProjectOptions(command);
-    List<Setting> settings = options.settings(option -> !verify || option != Option.OUTPUT);
+    ReportFile report = ReportFile.of(command);
+    List<Setting> settings = options.settings(option -> !verify || option != Option.OUTPUT, report);
     List<Path> sources = options.sources();
     List<String> typed = command.matchedPositionalValue(0, List.of());
     JavaCommand java = JavaCommand.of(typed);
-    boolean keepsProfile = !verify || command.hasMatchedOption("--output");
+    boolean keepsProfile = !verify || (command.hasMatchedOption("--output") && report == null);
     try (Scratch scratch = new Scratch()) {
       if (verify) {
         settings.add(new Setting(Option.VERIFY, "true"));
@@ -42,6 +43,9 @@ final class RunCommand {
         run.findings().print(sources, FileDescriptor.err);
         if (keepsProfile) {
           Terminal.say("The profile is in " + run.file());
+        }
+        if (report != null) {
+          report.write(run.file(), sources);
         }
       }
       int verdict = verify ? run.findings().sayVerdict() : 0;

@@ -118,7 +118,8 @@ final class Syntax {
       if (offered.test(option)) {
         String flag = "--" + option.key();
         OptionSpec.Builder builder = OptionSpec.builder(option == Option.OUTPUT ? new String[] {"-o", flag} : new String[] {flag})
-            .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : ""));
+            .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : "")
+                + (option == Option.OUTPUT ? " A name such as report.html gets a report instead." : ""));
         if (!option.isFlag()) {
           builder.paramLabel(option.label()).type(List.class).auxiliaryTypes(String.class);
         }
