@@ -3,10 +3,6 @@ package dev.whatif.cli;
 import static dev.whatif.profile.BadInputException.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.sun.tools.attach.AgentInitializationException;
-import com.sun.tools.attach.AgentLoadException;
-import com.sun.tools.attach.AttachNotSupportedException;
-import com.sun.tools.attach.VirtualMachine;
 import dev.whatif.live.StatusFile;
 import dev.whatif.profile.BadInputException;
 import java.io.IOException;
@@ -17,7 +13,6 @@ import java.util.Optional;
 
 /** A process that the user has named, as Linux's {@code /proc} shows it. */
 final class RunningJvm {
-  private static final int OLDEST_JDK = 17;
   private static final long SIGQUIT_BIT = 1L << (3 - 1);
   private static final long PATIENCE_MILLIS = 10_000;
 
@@ -79,6 +74,9 @@ final class RunningJvm {
 
   /** The JDK wakes its target with SIGQUIT, which ends most programs. So this must pass first. */
   void checkAttachable() {
+    if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
+      throw new BadInputException("attach needs the module jdk.attach, which this Java runtime lacks. Set JAVA_HOME to a JDK.");
+    }
     if (!read("maps").contains("/libjvm.so")) {
       throw new BadInputException("Process " + pid + " (" + fact("Name") + ") is not a JVM. jps lists the JVMs.");
     }
@@ -105,20 +103,7 @@ final class RunningJvm {
     if (!Files.isRegularFile(Path.of(proc + "/root" + jar.toRealPath()))) {
       throw new BadInputException("Process " + pid + " cannot see " + jar + ". Run whatif inside its container.");
     }
-    try {
-      VirtualMachine jvm = VirtualMachine.attach(Long.toString(pid));
-      try {
-        String version = jvm.getSystemProperties().getProperty("java.specification.version", "");
-        if (version.matches("[0-9.]+") && Double.parseDouble(version) < OLDEST_JDK) {
-          throw new BadInputException("That JVM is Java " + version + ", and whatif needs " + OLDEST_JDK + " or later.");
-        }
-        jvm.loadAgent(jar.toString(), argument);
-      } finally {
-        jvm.detach();
-      }
-    } catch (AttachNotSupportedException | AgentLoadException | AgentInitializationException e) {
-      throw new IOException("Cannot attach to process " + pid + ": " + String.valueOf(e.getMessage()).strip(), e);
-    }
+    AgentLoader.load(pid, jar, argument);
   }
 
   /** A line of the process's status; empty if it has ended. */
