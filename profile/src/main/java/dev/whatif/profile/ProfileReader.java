@@ -14,12 +14,17 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a profile's entries. Damage, or a file that is not a profile, is a {@link BadInputException}. */
 public final class ProfileReader {
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final int HEADER_SEARCH_BYTES = 64;
+  /** No entry can end like this: in a string the quotes would be escaped. */
+  private static final Pattern HEADER_AT_END =
+      Pattern.compile("(\u00ef\u00bb\u00bf)?\\{\"type\":\"" + ProfileFormat.NAME + "\",\"version\":\\d+}\\s*$");
 
   private final Path file;
   private final PointNames pointNames = new PointNames();
@@ -107,7 +112,16 @@ public final class ProfileReader {
     line(0, length, false, sink);
   }
 
+  /** Where files were joined, one's unfinished last line runs into the next one's header. */
   private void line(int from, int end, boolean finished, @Nullable Consumer<Entry> sink) throws IOException {
+    int tail = Math.max(from, end - HEADER_SEARCH_BYTES);
+    Matcher header = HEADER_AT_END.matcher(new String(buffer, tail, end - tail, ISO_8859_1));
+    int joint = header.find() ? tail + header.start() : from;
+    entry(from, joint, false, sink);
+    entry(joint, end, finished, sink);
+  }
+
+  private void entry(int from, int end, boolean finished, @Nullable Consumer<Entry> sink) throws IOException {
     int start = textStart(buffer, from, end);
     if (start == end) {
       return;

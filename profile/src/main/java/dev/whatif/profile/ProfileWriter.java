@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class ProfileWriter implements Closeable {
   private static final int LOCK_SECONDS = 10;
   private static final int OVERTAKE_MILLIS = 200;
+  /** A byte that no profile reaches, since Windows lets no other handle read or write what is locked. */
+  private static final long LOCKED_BYTE = Long.MAX_VALUE - 1;
 
   private final RandomAccessFile file;
   /** Lines go wherever the end is by then, so a writer that hung with the lock overwrites nothing when it wakes. */
@@ -115,7 +117,7 @@ public final class ProfileWriter implements Closeable {
 
   private @Nullable FileLock tryLock() throws IOException {
     try {
-      return file.getChannel().tryLock();
+      return file.getChannel().tryLock(LOCKED_BYTE, 1, false);
     } catch (OverlappingFileLockException heldInThisJvm) {
       return null;
     }

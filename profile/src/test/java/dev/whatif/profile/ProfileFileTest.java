@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -85,6 +86,32 @@ class ProfileFileTest {
       expected.add(NOTE);
       assertThat(read(file)).as("cut at %d, then added to", length).isEqualTo(expected);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF"})
+  void aFileCutAtAnyByteCanBeJoinedToAnother(String mark) throws IOException {
+    write(file, ENTRIES);
+    byte[] whole = Files.readAllBytes(file);
+    String second = mark + Files.readString(file);
+    int lineEnds = 0;
+    for (int length = ProfileFormat.HEADER.indexOf(','); length < whole.length; length++) {
+      lineEnds += whole[length] == '\n' ? 1 : 0;
+      List<Entry> expected = new ArrayList<>(ENTRIES.subList(0, Math.max(0, lineEnds - 1)));
+      expected.addAll(ENTRIES);
+      Files.writeString(Files.write(file, Arrays.copyOf(whole, length)), second, StandardOpenOption.APPEND);
+      assertThat(read(file)).as("cut at %d", length).isEqualTo(expected);
+    }
+  }
+
+  /** Windows would refuse the writer's second handle, and every reader, the bytes that are locked. */
+  @Test
+  void theWritersLockCoversNoData() throws IOException {
+    try (FileChannel other = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      other.lock(0, 1L << 50, false);
+      write(file, ENTRIES);
+    }
+    assertThat(read(file)).isEqualTo(ENTRIES);
   }
 
   @ParameterizedTest
