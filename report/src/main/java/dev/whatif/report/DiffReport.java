@@ -7,6 +7,7 @@ import dev.whatif.analysis.Point;
 import dev.whatif.analysis.Result;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.PointKind;
+import dev.whatif.profile.Reading;
 import dev.whatif.profile.RunStart;
 import dev.whatif.report.internal.Details.PointId;
 import dev.whatif.report.internal.Highlights;
@@ -51,7 +52,7 @@ public final class DiffReport {
     measured(now).forEach(point -> later.put(PointId.of(point), point));
     for (Point point : measured(old)) {
       Point same = later.remove(PointId.of(point));
-      same = same != null ? same : shifted(point, later, old);
+      same = same != null ? same : renamed(point, later, old);
       if (same == null) {
         notes.add("Only the first profile measured " + point.name() + ".");
       } else {
@@ -78,16 +79,28 @@ public final class DiffReport {
     return result.points().stream().filter(point -> point.baselineNanos() > 0).toList();
   }
 
-  /** A point that is named after its line shifts too. Takes it from the later points if only one can be meant. */
-  private static @Nullable Point shifted(Point point, Map<PointId, Point> later, Result old) {
+  /** Takes the same point under another name from the later points, if only one can be meant. */
+  private static @Nullable Point renamed(Point point, Map<PointId, Point> later, Result old) {
     List<PointId> candidates = later.keySet().stream()
-        .filter(id -> id.kind() == point.kind() && withoutLines(id.name()).equals(withoutLines(point.name()))
+        .filter(id -> id.kind() == point.kind() && mayBeSame(id.name(), point.name())
             && old.points().stream().noneMatch(other -> PointId.of(other).equals(id))).toList();
     return candidates.size() == 1 ? later.remove(candidates.get(0)) : null;
   }
 
-  private static String withoutLines(String name) {
-    return name.replaceAll(":\\d+", ":");
+  /** A point's line shifts, whatif may have chosen it, and a SPEC may leave out packages. */
+  private static boolean mayBeSame(String one, String other) {
+    String first = plain(one);
+    String second = plain(other);
+    boolean specs = first.contains("#") || first.endsWith(":");
+    return first.equals(second) || (specs && (shortens(first, second) || shortens(second, first)));
+  }
+
+  private static String plain(String name) {
+    return name.replace(Reading.GUESS, "").replaceAll(":\\d+", ":").replace('$', '.');
+  }
+
+  private static boolean shortens(String spec, String full) {
+    return full.endsWith("." + spec);
   }
 
   private static String names(Result result) {

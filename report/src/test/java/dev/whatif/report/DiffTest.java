@@ -3,11 +3,14 @@ package dev.whatif.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.whatif.profile.Reading;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DiffTest {
   @TempDir
@@ -85,6 +88,23 @@ class DiffTest {
     assertThat(out.toString().replaceAll("\\s", "").replace('"', '\'')).containsSubsequence("'outcome':'as_predicted'",
         "{'speedup':0.5,'before':{'target':'com.acme.Cart:42'", "'after':{'target':'com.acme.Cart:45'",
         "|Cart.java:45(wasline42)|50%faster|");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"com.acme.Cart$Till#pay, true", "Cart.Till#pay, true", "Till#pay, true", "ill#pay, false", "org.Till#pay, false",
+      "Till#payAll, false"})
+  void aPointThatWasChosenMatchesItsName(String named, boolean same) throws IOException {
+    Profile chosen = Profile.read(List.of(
+        new Shop("old", "com.acme.Cart$Till#pay" + Reading.GUESS).step("total", 42, 600).write(folder.resolve("chosen"), 8)));
+    Profile given = Profile.read(List.of(new Shop("new", named).step("total", 42, 300).write(folder.resolve("given"), 8)));
+    if (same) {
+      StringBuilder out = new StringBuilder();
+      new DiffReport(chosen, given).writeText(TextStyle.PLAIN, out);
+      new DiffReport(given, chosen).writeText(TextStyle.PLAIN, out);
+      assertThat(out).containsSubsequence("50% faster", "100% slower").doesNotContain("Only the");
+    } else {
+      assertThatThrownBy(() -> new DiffReport(chosen, given)).hasMessageContaining("no progress point in common");
+    }
   }
 
   @Test

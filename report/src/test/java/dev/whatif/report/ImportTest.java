@@ -2,6 +2,7 @@ package dev.whatif.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImportTest {
   private static final Path REAL = Path.of("../../shared/profiles");
@@ -156,6 +158,42 @@ class ImportTest {
     assertThat(result.experiments()).isEqualTo(1);
     assertThat(result.notes().get(0)).startsWith("4 of 5 experiments are impossible");
     assertThat(result.hotspots()).extracting(Hotspot::cpuShare).containsExactly(0.75, 0.25);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"93000000000000", "140737488355327", "1000000", "18446744073709551615", "-3"})
+  void garbageForTheOpenSpansIsLeftOutAndCounted(String open) throws IOException {
+    String spans = "latency-point\tname=loop\tarrivals=40\tdepartures=40\tdifference=" + open + "\n";
+    Result alone = read((TRIAL + spans).repeat(24));
+    assertThat(alone.points()).isEmpty();
+    assertThat(alone.experiments()).isZero();
+    assertThat(alone.notes()).singleElement().asString().contains("24 of 24 experiments are impossible and left out");
+    assertThat(read(cozText(1).replace("throughput-point", spans + "throughput-point")).points())
+        .isEqualTo(read(cozText(1)).points());
+  }
+
+  @Test
+  void aPointThatWasNeverReachedIsNamed() throws IOException {
+    assertThat(read(cozText(1).replace("delta=100", "delta=0")).notes()).anyMatch(note -> note.matches(".*never reached.*'p'.*"));
+    assertThat(read(cozText(1).replaceFirst("delta=100", "delta=0")).notes()).noneMatch(note -> note.contains("reached"));
+    assertThat(read(TRIAL.repeat(3)).notes()).singleElement().asString().startsWith("No progress point was reached");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"src/fract.rs", "test.Fract"})
+  void codeWithoutALineHasItsOwnShare(String file) throws IOException {
+    Result result = read("samples\tlocation=%1$s:0\tcount=10\nsamples\tlocation=%1$s:7\tcount=30\n".formatted(file));
+    assertThat(result.hotspots()).extracting(each -> Place.of(each.target()).spec(), Hotspot::cpuShare)
+        .containsExactly(tuple(file + ":7", 0.75), tuple(file + ":0", 0.25));
+  }
+
+  @Test
+  void aRunMayFollowALineThatWasCutOff() throws IOException {
+    for (String startup : List.of("startup\ttime=1\n", "{\"type\":\"startup\",\"time\":1}\n")) {
+      Result result = read(startup + cozText(1) + "experiment\tselected=src/a b.c:7\tspee" + startup + cozText(2));
+      assertThat(result.runs()).hasSize(2);
+      assertThat(result.experiments()).isEqualTo(480);
+    }
   }
 
   @Test

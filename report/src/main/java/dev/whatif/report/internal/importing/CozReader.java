@@ -21,10 +21,15 @@ final class CozReader {
   private static final Pattern LINE = Pattern.compile("(?s)(.*):(\\d{1,9})");
   /** A dotted name that ends like a class, and not in a source file's extension. */
   private static final Pattern CLASS = Pattern.compile("[\\p{L}\\w$.]*?(?<![^.])(?![CHS]$|CPP$|F\\d*$)\\p{Lu}[\\p{L}\\w$]*");
+  /** A run that was killed leaves a line unfinished, and the next one's first record follows it. */
+  private static final Pattern STARTUP = Pattern.compile("startup\ttime=|\\{\"type\": ?\"startup\"");
+  /** The most spans that are taken to have begun before a run's first experiment. */
+  private static final int BEGUN_AT_START = 1000;
 
   private final Importer importer;
   private final Map<String, Target> targets = new HashMap<>();
   private final Map<Target, Long> sampledNanos = new HashMap<>();
+  private final Map<String, Double> arrivalsInRun = new HashMap<>();
   private @Nullable Trial trial;
   private long lineNumber = 1;
 
@@ -41,7 +46,7 @@ final class CozReader {
         int start = 0;
         for (int end = 0; end < count; end++) {
           if (buffer[end] == '\n' || buffer[end] == '\r') {
-            add(line.append(buffer, start, end - start).toString());
+            wholeLine(line.append(buffer, start, end - start).toString());
             line.setLength(0);
             lineNumber += previous == '\r' && buffer[end] == '\n' ? 0 : 1;
             start = end + 1;
@@ -65,6 +70,14 @@ final class CozReader {
     }
   }
 
+  private void wholeLine(String line) throws IOException {
+    checkLength(line);
+    Matcher startup = STARTUP.matcher(line);
+    int joint = line.contains("startup") && startup.find() ? startup.start() : 0;
+    lastLine(line.substring(0, joint));
+    add(line.substring(joint));
+  }
+
   private void lastLine(String line) throws IOException {
     try {
       add(line);
@@ -74,7 +87,6 @@ final class CozReader {
   }
 
   private void add(String line) throws IOException {
-    checkLength(line);
     String record = (line.startsWith("\ufeff") ? line.substring(1) : line).strip();
     if (record.isEmpty()) {
       return;
@@ -92,12 +104,26 @@ final class CozReader {
             samples * Trial.SAMPLE_NANOS);
       }
       case "throughput-point", "progress-point" -> trial().addVisits(fields.text("name"), fields.number("delta"));
-      case "latency-point" -> trial().addSpans(fields.text("name"), fields.number("arrivals"), fields.number("difference"));
+      case "latency-point" -> addSpans(fields.text("name"), fields.number("arrivals"), fields.number("difference"));
       // These are running totals, so the last of a run counts.
       case "samples" ->
           sampledNanos.put(target(fields.text("location")), (long) (Math.max(0, fields.number("count")) * Trial.SAMPLE_NANOS));
       case "runtime", "shutdown" -> endTrial();
       default -> throw new BadInputException("unknown record " + quote(fields.text("type")) + ".");
+    }
+  }
+
+  /** Real files hold counts of open spans that were read from the wrong memory. */
+  private void addSpans(String point, double arrivals, double open) {
+    double begun = arrivalsInRun.merge(point, Math.max(0, arrivals), Double::sum);
+    if (arrivalsInRun.size() > Limits.MAX_POINTS) {
+      throw Importer.tooManyPoints();
+    }
+    // Arrivals between experiments are not recorded, and are taken to be as many at most.
+    if (open >= 0 && open <= 2 * begun + BEGUN_AT_START) {
+      trial().addSpans(point, arrivals, open);
+    } else {
+      trial().garbled = true;
     }
   }
 
@@ -133,6 +159,10 @@ final class CozReader {
   private static Target parseTarget(String name) {
     Matcher numbered = LINE.matcher(name);
     int line = numbered.matches() ? Integer.parseInt(numbered.group(2)) : 0;
+    if (numbered.matches() && line == 0) {
+      // Code that has no line is a place of its own. As a target's line, 0 would stand for all the lines of the file.
+      return Place.inFile(name, "", 0);
+    }
     String[] parts = numbered.matches() ? new String[] {numbered.group(1)} : name.split("#", 2);
     String method = parts.length > 1 ? parts[1] : "";
     return CLASS.matcher(parts[0]).matches() ? new Target(parts[0], method, line) : Place.inFile(parts[0], method, line);
@@ -156,5 +186,6 @@ final class CozReader {
     endTrial();
     importer.endRun(sampledNanos);
     sampledNanos.clear();
+    arrivalsInRun.clear();
   }
 }

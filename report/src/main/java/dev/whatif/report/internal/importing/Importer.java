@@ -56,7 +56,7 @@ public final class Importer {
   private final Consumer<Entry> asRun;
   private final Consumer<Entry> paired;
   private final Map<Key, Pairing> pairings = new LinkedHashMap<>();
-  private final Set<String> pointNames = new HashSet<>();
+  private final Map<String, Boolean> reached = new LinkedHashMap<>();
   private final Set<Target> withBaseline = new HashSet<>();
   private final Set<Target> tried = new HashSet<>();
   private final Map<Target, Long> sampledNanos = new LinkedHashMap<>();
@@ -66,6 +66,7 @@ public final class Importer {
   private long runNanos;
   private long trials;
   private long impossible;
+  private long garbled;
   private int held;
 
   /**
@@ -120,6 +121,15 @@ public final class Importer {
       note(impossible + " of " + Words.count(trials, "experiment") + (impossible == 1 ? " is" : " are") + " impossible and left "
           + "out: a duration or a count below zero, or a speedup outside 0 to 100%.");
     }
+    if (garbled > 0) {
+      note("The latencies of " + garbled + " of " + Words.count(trials, "experiment") + " are impossible and left out: the number"
+          + " of open spans, 'difference', is below zero or far above the number that had begun.");
+    }
+    reached.entrySet().stream().filter(point -> !point.getValue()).forEach(point -> note("The point was never reached: no"
+        + " experiment saw a visit to " + quote(point.getKey()) + ". Move it to code that runs many times a second."));
+    if (reached.isEmpty() && garbled == 0 && trials > impossible) {
+      note("No progress point was reached: the experiments name none.");
+    }
     if (tried.size() > withBaseline.size()) {
       note("Not ranked, for lack of an experiment at 0% speedup to compare with: "
           + Words.count((long) tried.size() - withBaseline.size(), "target") + ".");
@@ -145,9 +155,16 @@ public final class Importer {
       impossible++;
       return;
     }
-    tried.add(trial.target);
+    garbled += trial.garbled ? 1 : 0;
+    if (trial.garbled && trial.readings.isEmpty()) {
+      return;
+    }
+    if (!trial.readings.isEmpty()) {
+      tried.add(trial.target);
+    }
     for (Reading reading : trial.readings) {
-      if (pointNames.add(reading.point()) && pointNames.size() > Limits.MAX_POINTS) {
+      reached.merge(reading.point(), reading.count() > 0, Boolean::logicalOr);
+      if (reached.size() > Limits.MAX_POINTS) {
         throw tooManyPoints();
       }
       pairings.computeIfAbsent(new Key(trial.target, new PointId(reading.point(), reading.kind())), key -> new Pairing())

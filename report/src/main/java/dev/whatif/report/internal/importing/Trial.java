@@ -18,6 +18,8 @@ final class Trial {
   final long nanos;
   final long targetNanos;
   final List<Reading> readings = new ArrayList<>(1);
+  /** Whether a latency point's reading was left out, for a count of open spans that cannot be. */
+  boolean garbled;
 
   Trial(Target target, double speedup, double nanos, double targetNanos) {
     this.target = target;
