@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.security.AllPermission;
+import java.security.Permissions;
 import java.security.ProtectionDomain;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -20,13 +22,18 @@ final class PrivateLoader extends ClassLoader {
     registerAsParallelCapable();
   }
 
+  /** A security manager forbids {@link #getParent}. */
+  private final ClassLoader parent = getPlatformClassLoader();
   private final ZipFile jar;
   private final ProtectionDomain domain;
 
   PrivateLoader(File jar, ProtectionDomain domain) throws IOException {
     super("whatif", getPlatformClassLoader());
     this.jar = new ZipFile(jar);
-    this.domain = domain;
+    // A program's security policy knows nothing of an agent that its user has added.
+    Permissions all = new Permissions();
+    all.add(new AllPermission());
+    this.domain = new ProtectionDomain(domain.getCodeSource(), all);
   }
 
   /** Looks in the jar first: asking the parent would cost an exception for each class. */
@@ -34,7 +41,7 @@ final class PrivateLoader extends ClassLoader {
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     ZipEntry entry = name.startsWith("java.") ? null : entry(name.replace('.', '/').concat(".class"));
     if (entry == null) {
-      return getParent().loadClass(name);
+      return parent.loadClass(name);
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
@@ -54,7 +61,7 @@ final class PrivateLoader extends ClassLoader {
   public @Nullable InputStream getResourceAsStream(String name) {
     ZipEntry entry = entry(name);
     try {
-      return entry == null ? getParent().getResourceAsStream(name) : jar.getInputStream(entry);
+      return entry == null ? parent.getResourceAsStream(name) : jar.getInputStream(entry);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -18,6 +18,10 @@ abstract class WithCommands extends OnEachJdk {
   /** Starts {@code whatif VERB PID} with options that hold no spaces. */
   Jvm whatif(String verb, Jvm target, String options) throws IOException {
     List<String> command = javaCommand("-XX:TieredStopAtLevel=1", "-jar", Jvm.AGENT_JAR.resolveSibling("whatif.jar").toString());
+    if (!verb.equals("attach")) {
+      // As in a JRE, which has no jdk.attach.
+      command.add(1, "--limit-modules=java.se,jdk.unsupported");
+    }
     command.addAll(List.of((verb + " " + target.process.pid() + " " + options).split(" +")));
     return start(new ProcessBuilder(command));
   }

@@ -130,7 +130,7 @@ public final class Session {
   public void release(boolean restoreClasses) {
     try {
       Runtime.getRuntime().removeShutdownHook(exitHook);
-    } catch (IllegalStateException exiting) {
+    } catch (IllegalStateException | SecurityException exitingOrForbidden) {
       return;
     }
     if (restoreClasses) {

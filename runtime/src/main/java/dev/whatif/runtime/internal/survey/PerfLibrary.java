@@ -21,9 +21,14 @@ final class PerfLibrary {
   /** Loading turns on HotSpot's DebugNonSafepoints for all code that is compiled from then on. */
   static synchronized AsyncProfiler load() {
     if (loaded == null) {
-      loaded = extractAndLoad(resourceFor(System.getProperty("os.name"), System.getProperty("os.arch")));
+      loaded = extractAndLoad(requirePlatform());
     }
     return loaded;
+  }
+
+  /** Returns the library's resource for this platform. */
+  static String requirePlatform() {
+    return resourceFor(System.getProperty("os.name"), System.getProperty("os.arch"));
   }
 
   static String resourceFor(String os, String arch) {
@@ -78,7 +83,7 @@ final class PerfLibrary {
     }
   }
 
-  private static BackendException unusable(String reason, @Nullable Throwable cause) {
+  static BackendException unusable(String reason, @Nullable Throwable cause) {
     return new BackendException("the perf backend cannot work: " + reason, cause);
   }
 }

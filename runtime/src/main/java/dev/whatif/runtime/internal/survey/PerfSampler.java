@@ -22,6 +22,10 @@ final class PerfSampler implements Sampler {
   private final Boxing boxing = new Boxing();
   private final long intervalNanos = 1_000_000L * Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_PER_MILLISECOND);
   private @Nullable InputStream recording;
+  /** What is known of a stretch that has ended, besides its recording. */
+  private @Nullable Ending ending;
+
+  private record Ending(Map<Long, Long> cpuByThread, List<Sample> timed, boolean recorded) {}
 
   private PerfSampler(AsyncProfiler profiler, ProgramThreads threads, Backfill backfill) {
     this.profiler = profiler;
@@ -65,19 +69,26 @@ final class PerfSampler implements Sampler {
     }
   }
 
+  /** Ends the stretch now, which frees perf's descriptors, and keeps its samples for {@link #stop}. */
+  void cutShort() {
+    if (recording != null && ending == null) {
+      ending = new Ending(backfill.cpuByThread(), backfill.stop(), stopProfiler());
+    }
+  }
+
   @Override
   public void stop(Tally into) {
-    if (recording == null) {
+    cutShort();
+    Ending ended = ending;
+    if (ended == null) {
       return;
     }
-    Map<Long, Long> cpuByThread = backfill.cpuByThread();
-    List<Sample> timed = backfill.stop();
     List<Sample> samples = boxing.leaveOut(finish(into), into);
     for (Sample sample : samples) {
       into.takenOf(sample.thread(), sample.to());
       into.addCpu(sample.stack(), sample.nanos(), into.contextOf(sample));
     }
-    backfill.addTo(into, new Shortfall(samples, timed, cpuByThread, into::isInScope));
+    backfill.addTo(into, new Shortfall(samples, ended.timed(), ended.cpuByThread(), into::isInScope));
   }
 
   @Override
@@ -88,8 +99,10 @@ final class PerfSampler implements Sampler {
 
   private List<Sample> finish(@Nullable Tally tally) {
     try (InputStream in = recording) {
+      boolean recorded = ending == null ? in != null && stopProfiler() : ending.recorded();
       recording = null;
-      return in != null && stopProfiler() && tally != null
+      ending = null;
+      return in != null && recorded && tally != null
           ? JfrSamples.read(in.readAllBytes(), ownThreadIds(), threads.mainId(), intervalNanos, tally)
           : List.of();
     } catch (IOException e) {

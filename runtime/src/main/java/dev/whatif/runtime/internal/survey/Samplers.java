@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.survey;
 
 import dev.whatif.profile.Backend;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,15 @@ public final class Samplers {
    */
   public static Sampler open(Backend backend, Predicate<Thread> ownThreads, Supplier<List<Thread>> recentVirtualThreads) {
     ProgramThreads threads = new ProgramThreads(ownThreads);
+    Function<@Nullable String, TimerSampler> timers = why -> new TimerSampler(threads, recentVirtualThreads, why);
     String whyNotPerf = null;
     if (backend != Backend.TIMER) {
       try {
-        return PerfSampler.open(threads, new Backfill(new TimerSampler(threads, recentVirtualThreads, null)));
+        PerfLibrary.requirePlatform();
+        // A user who insists on perf under a low limit accepts a smaller reserve.
+        long reserve = backend == Backend.PERF ? Math.min(GuardedPerf.RESERVE, Descriptors.limit() / 2) : GuardedPerf.RESERVE;
+        GuardedPerf.requireReserve(Descriptors.freeOncePerfRuns(), reserve);
+        return new GuardedPerf(PerfSampler.open(threads, new Backfill(timers.apply(null))), reserve, timers::apply);
       } catch (BackendException e) {
         if (backend == Backend.PERF) {
           throw e;
@@ -30,11 +36,12 @@ public final class Samplers {
         whyNotPerf = e.getMessage();
       }
     }
-    return new TimerSampler(threads, recentVirtualThreads, whyNotPerf).checked();
+    return timers.apply(whyNotPerf).checked();
   }
 
-  /** Why {@code auto} took the timer, or null if it did not. */
+  /** Why the timer has taken perf's place, or null if it has not. */
   public static @Nullable String whyNotPerf(Sampler sampler) {
-    return sampler instanceof TimerSampler timer ? timer.whyNotPerf() : null;
+    Sampler inUse = sampler instanceof GuardedPerf perf ? perf.timer() : sampler;
+    return inUse instanceof TimerSampler timer ? timer.whyNotPerf() : null;
   }
 }
