@@ -15,8 +15,6 @@ import java.util.List;
 
 /** What the entries read so far show, in the forms that the commands print. */
 final class Findings {
-  private static final int UNDECIDED = 3;
-
   private final Profile profile = new Profile();
 
   void add(Entry entry) {
@@ -58,7 +56,7 @@ final class Findings {
     }
     if (agree == 0) {
       Terminal.say("Verification is undecided" + tally + " Run for longer, or name a --target.");
-      return UNDECIDED;
+      return Main.UNDECIDED;
     }
     Terminal.say("Verification passed: predictions match real slowdowns" + tally);
     return 0;

@@ -11,6 +11,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
   static final int FAILED = 1;
   static final int BAD_INPUT = 2;
+  static final int UNDECIDED = 3;
 
   private Main() {}
 

@@ -1,9 +1,11 @@
 package dev.whatif.cli;
 
+import dev.whatif.analysis.Result;
 import dev.whatif.profile.LaunchFolder;
 import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
 import dev.whatif.profile.Options;
+import dev.whatif.profile.SuggestionNotes;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -115,7 +117,9 @@ final class ProfiledRun {
   }
 
   private boolean isSettled() {
-    return findings().result().settled();
+    Result result = findings().result();
+    return options.suggest() ? result.notes().stream().anyMatch(note -> note.startsWith(SuggestionNotes.SETTLED))
+        : result.settled();
   }
 
   private String whyNothing(int status) {

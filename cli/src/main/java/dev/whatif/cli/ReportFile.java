@@ -2,6 +2,7 @@ package dev.whatif.cli;
 
 import static dev.whatif.profile.BadInputException.quote;
 
+import dev.whatif.cli.ReportCommand.Format;
 import dev.whatif.profile.BadInputException;
 import dev.whatif.profile.Option;
 import dev.whatif.report.Profile;
@@ -17,7 +18,8 @@ record ReportFile(Path path) {
   /** Null if {@code -o} names a profile, as it does whenever the file holds one already. */
   static @Nullable ReportFile of(ParseResult command) throws IOException {
     List<String> names = command.matchedOptionValue("--" + Option.OUTPUT.key(), List.of());
-    if (names.size() != 1 || ReportCommand.Format.ofFile(names.get(0)).isEmpty()) {
+    // A profile is JSON too, and is often named so.
+    if (names.size() != 1 || Format.ofFile(names.get(0)).filter(format -> format != Format.JSON).isEmpty()) {
       return null;
     }
     Path path = Path.of(names.get(0));

@@ -4,6 +4,7 @@ import static dev.whatif.profile.BadInputException.printable;
 
 import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
+import dev.whatif.profile.SuggestionNotes;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.io.Writer;
@@ -24,7 +25,9 @@ final class SuggestCommand {
     List<String> typed = command.matchedPositionalValue(0, List.of());
     JavaCommand java = JavaCommand.of(typed);
     if (!command.hasMatchedOption("--duration")) {
-      settings.add(new Setting(Option.DURATION, "10s"));
+      Terminal.say("Watching until the program has done steady work for 10 s, for at most 3 minutes. Put it under load.");
+      settings.add(new Setting(Option.DURATION, "3m"));
+      settings.add(new Setting(Option.UNTIL_SETTLED, "true"));
     }
     settings.add(new Setting(Option.SUGGEST, "true"));
     try (Scratch scratch = new Scratch()) {
@@ -37,13 +40,15 @@ final class SuggestCommand {
       }
       Writer out = Terminal.writer(FileDescriptor.out);
       for (String note : notes) {
-        if (note.startsWith("--")) {
+        if (note.startsWith(SuggestionNotes.OPTION)) {
           out.append(printable(note)).append('\n').flush();
         } else {
           Terminal.say(note);
         }
       }
-      return status;
+      boolean answered =
+          notes.stream().anyMatch(note -> note.startsWith(SuggestionNotes.OPTION) || note.startsWith(SuggestionNotes.OWN_POINTS));
+      return status != 0 || answered ? status : Main.UNDECIDED;
     }
   }
 }

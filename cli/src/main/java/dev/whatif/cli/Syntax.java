@@ -43,7 +43,7 @@ final class Syntax {
         .addSubcommand("control", control())
         .addSubcommand("report", report)
         .addSubcommand("suggest",
-            launcher("suggest", "Watch a Java program for 10 s, and suggest progress points.", SuggestCommand.OPTIONS::contains))
+            launcher("suggest", "Watch a Java program at work, and suggest progress points.", SuggestCommand.OPTIONS::contains))
         .addSubcommand("diff", diff)
         .addSubcommand("verify", launcher("verify", "Check that predictions for a program match real slowdowns."))
         .addSubcommand("demo", command("demo", "Profile an example, fix it, and compare the gain with the prediction."));

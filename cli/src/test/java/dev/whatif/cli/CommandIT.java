@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the shipped jar. {@link Puppet} stands in for the agent, so that no result depends on timing. */
 @Timeout(90)
@@ -32,6 +33,8 @@ class CommandIT {
   @TempDir
   private Path folder;
   private Path jar = installed;
+  /** Shell code that starts the script as "$@", or null to start the jar. */
+  private String shell;
   private Process whatif;
 
   private record Outcome(int status, String out, String err) {}
@@ -57,6 +60,10 @@ class CommandIT {
   private void start(String arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-Dwhatif.graceSeconds=5",
         "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")), "-jar", jar.toString()));
+    if (shell != null) {
+      command = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home"), "WHATIF_LIB=" + jar.getParent(),
+          "TMPDIR=" + folder.resolve("tmp"), "sh", "-c", shell, "sh", "sh", Path.of("src/main/bin/whatif").toRealPath() + ""));
+    }
     for (String word : arguments.split(" ")) {
       command.addAll(switch (word) {
         case "JAVA" -> List.of(JAVA, "-cp", SHIPPED.resolveSibling("test-classes") + ":" + SHIPPED);
@@ -82,10 +89,14 @@ class CommandIT {
     return finish();
   }
 
-  private ProcessHandle awaitServing() throws Exception {
-    while (!Files.readString(folder.resolve("out")).contains("\n")) {
+  private void awaitIn(String file, String text) throws Exception {
+    while (!Files.readString(folder.resolve(file)).contains(text)) {
       Thread.sleep(20);
     }
+  }
+
+  private ProcessHandle awaitServing() throws Exception {
+    awaitIn("out", "\n");
     return ProcessHandle.of(Long.parseLong(Files.readAllLines(folder.resolve("out")).get(0))).orElseThrow();
   }
 
@@ -143,6 +154,58 @@ class CommandIT {
     Outcome run = whatif("run -- JAVA -XX:+NoSuchFlag PUPPET exit 0");
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).contains("NoSuchFlag", "The agent wrote nothing: java ended with exit status 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"C", "xx_YY.UTF-8"})
+  void theProgramInheritsDescriptorsBytesAndVariables(String locale) throws Exception {
+    Files.writeString(folder.resolve("notes"), "mine");
+    shell = "exec env -u LC_ALL -u LC_CTYPE a.b=c LANG=" + locale + " \"$@\" \"$(printf 'G\\303\\266\\377')\" 9<notes";
+    Outcome run = whatif("run -- JAVA PUPPET inherit /dev/fd/9");
+    assertThat(run.out()).as(run.err()).isEqualTo("mine 47c3b6ff c null");
+    assertThat(run.status()).isZero();
+  }
+
+  @Test
+  void sigquitShowsTheProgramsThreads() throws Exception {
+    shell = "exec \"$@\"";
+    start("run -- JAVA -Dexperiments=20 PUPPET serve");
+    awaitServing();
+    new ProcessBuilder("sh", "-c", "kill -QUIT " + whatif.pid()).start().waitFor();
+    awaitIn("out", "Puppet.serve");
+    whatif.destroy();
+    Outcome run = finish();
+    assertThat(run.status()).isEqualTo(128 + 15);
+    assertThat(run.out()).containsOnlyOnce("Full thread dump").contains("goodbye");
+    assertThat(run.err()).contains("Cart.java:42");
+  }
+
+  @Test
+  void waitsForAShutdownHookUntilTheUserGivesUp() throws Exception {
+    shell = "exec \"$@\"";
+    start("run --until-settled -- JAVA -Dfinish=true PUPPET hang");
+    ProcessHandle program = awaitServing();
+    awaitIn("err", "Waiting up to 300 s");
+    assertThat(program.isAlive()).isTrue();
+    whatif.destroy();
+    assertThat(finish().status()).isEqualTo(128 + 9);
+  }
+
+  @Test
+  void anOutputsExtensionChoosesAReportInAnyCase() throws Exception {
+    assertThat(whatif("run -o report.html -- JAVA -Dexperiments=20 PUPPET exit 0").status()).isZero();
+    assertThat(whatif("report whatif.jsonl -o R.HTM").status()).isZero();
+    assertThat(whatif("run -o profile.json -- JAVA PUPPET exit 0").err()).contains("The profile is in profile.json");
+    for (String page : List.of("report.html", "R.HTM")) {
+      assertThat(Files.readString(folder.resolve(page))).startsWithIgnoringCase("<!doctype html>").contains("Cart.java");
+    }
+  }
+
+  @Test
+  void suggestWatchesUntilTheAgentIsDoneAndIsUndecidedWithNoAnswer() throws Exception {
+    Outcome run = whatif("suggest -- JAVA -Dfinish=true PUPPET serve");
+    assertThat(run.out()).endsWith("goodbye\n");
+    assertThat(run.status()).isEqualTo(3);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.whatif.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.Mode;
 import dev.whatif.profile.Note;
@@ -12,6 +14,9 @@ import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 
@@ -50,6 +55,12 @@ public final class Puppet {
         System.in.transferTo(System.out);
         System.out.flush();
         System.exit(Integer.parseInt(args[1]));
+      }
+      case "inherit" -> {
+        String[] words = Files.readString(Path.of("/proc/self/cmdline"), ISO_8859_1).split("\0");
+        System.out.print(String.join(" ", Files.readString(Path.of(args[1])),
+            HexFormat.of().formatHex(words[words.length - 1].getBytes(ISO_8859_1)), System.getenv("a.b"),
+            System.getenv("LC_ALL")));
       }
       case "serve" -> serve(() -> System.out.println("goodbye"));
       default -> serve(Puppet::sleep);

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.suggest;
 
+import dev.whatif.profile.SuggestionNotes;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.Study;
 import dev.whatif.runtime.internal.experiment.Ticker;
@@ -12,6 +13,7 @@ import java.util.function.Predicate;
 final class SuggestingStudy implements Study {
   private final Bench bench;
   private final Scout scout;
+  private final Lead lead = new Lead();
   private List<Suggestion> latest = List.of();
 
   SuggestingStudy(Bench bench, Predicate<String> scope) {
@@ -21,20 +23,35 @@ final class SuggestingStudy implements Study {
 
   @Override
   public void conduct() throws Ticker.Stopped {
-    while (true) {
+    while (!bench.options().untilSettled() || !lead.isSettled()) {
+      long start = bench.ticker().now();
+      long visits = ownVisits();
       List<Suggestion> ranked = scout.watch();
-      if (!ranked.isEmpty() && (scout.isComplete() || latest.isEmpty())) {
+      lead.add(ownVisits() > visits ? List.of(SuggestionNotes.OWN_POINTS) : options(ranked, true), options(ranked, false),
+          bench.ticker().now() - start);
+      if (!ranked.isEmpty() && (scout.isComplete() || latest.isEmpty() || lead.isSettled())) {
         latest = ranked;
       }
     }
   }
 
+  private long ownVisits() {
+    return bench.points().marked().stream().mapToLong(Point::visits).sum();
+  }
+
+  private static List<String> options(List<Suggestion> ranked, boolean convincing) {
+    return ranked.stream().filter(each -> each.isConvincing() == convincing).map(Suggestion::option).toList();
+  }
+
   @Override
   public List<String> conclude() {
     List<String> notes = new ArrayList<>();
+    if (lead.isSettled()) {
+      notes.add(SuggestionNotes.SETTLED + " for " + lead.seconds() + " s.");
+    }
     List<String> own = bench.points().marked().stream().filter(point -> point.visits() > 0).map(Point::name).toList();
     if (!own.isEmpty()) {
-      notes.add("The program marks its own progress, so whatif run needs no option: " + String.join(", ", own) + ".");
+      notes.add(SuggestionNotes.OWN_POINTS + ", so whatif run needs no option: " + String.join(", ", own) + ".");
     }
     if (latest.isEmpty()) {
       notes.add(Scout.NOTHING_FOUND + " Put the program under load, watch for longer with --duration, name a line of its loop"
