@@ -166,12 +166,15 @@ class CommandIT {
     assertThat(run.status()).isZero();
   }
 
-  @Test
-  void sigquitShowsTheProgramsThreads() throws Exception {
-    shell = "exec \"$@\"";
+  @ParameterizedTest
+  @ValueSource(strings = {"sh", "bash --posix"})
+  void sigquitShowsTheProgramsThreads(String interpreter) throws Exception {
+    shell = "shift; exec " + interpreter + " \"$@\"";
     start("run -- JAVA -Dexperiments=20 PUPPET serve");
-    awaitServing();
-    new ProcessBuilder("sh", "-c", "kill -QUIT " + whatif.pid()).start().waitFor();
+    ProcessHandle program = awaitServing();
+    // A terminal signals whatif's own JVM too.
+    long own = whatif.children().filter(child -> !child.equals(program)).findFirst().orElseThrow().pid();
+    new ProcessBuilder("sh", "-c", "kill -QUIT " + own + " " + whatif.pid()).start().waitFor();
     awaitIn("out", "Puppet.serve");
     whatif.destroy();
     Outcome run = finish();
