@@ -169,7 +169,8 @@ class CommandIT {
   @ParameterizedTest
   @ValueSource(strings = {"sh", "bash --posix"})
   void sigquitShowsTheProgramsThreads(String interpreter) throws Exception {
-    shell = "shift; exec " + interpreter + " \"$@\"";
+    // JDK 17 starts its children with SIGQUIT blocked.
+    shell = "shift; exec env --default-signal=QUIT " + interpreter + " \"$@\"";
     start("run -- JAVA -Dexperiments=20 PUPPET serve");
     ProcessHandle program = awaitServing();
     // A terminal signals whatif's own JVM too.
