@@ -23,10 +23,12 @@ final class RunCommand {
 
   private static int launch(ParseResult command, boolean verify) throws IOException, InterruptedException {
     ProjectOptions options = new ProjectOptions(command);
-    List<Setting> settings = options.settings(option -> !verify || option != Option.OUTPUT);
+    ReportFile report = ReportFile.of(command);
+    List<Setting> settings = options.settings(option -> !verify || option != Option.OUTPUT, report);
     List<Path> sources = options.sources();
-    JavaCommand java = JavaCommand.of(command.matchedPositionalValue(0, List.<String>of()));
-    boolean keepsProfile = !verify || command.hasMatchedOption("--output");
+    List<String> typed = command.matchedPositionalValue(0, List.of());
+    JavaCommand java = JavaCommand.of(typed);
+    boolean keepsProfile = !verify || (command.hasMatchedOption("--output") && report == null);
     try (Scratch scratch = new Scratch()) {
       if (verify) {
         settings.add(new Setting(Option.VERIFY, "true"));
@@ -35,12 +37,15 @@ final class RunCommand {
         settings.add(new Setting(Option.OUTPUT, scratch.file("verify.jsonl").toString()));
       }
       ProfiledRun run = new ProfiledRun(settings, java, scratch);
-      int status = run.run(Launcher.takingOverSignals(), Redirect.INHERIT);
+      int status = run.run(Launcher.takingOverSignals(typed), Redirect.INHERIT);
       if (run.hasFindings()) {
         System.err.println();
         run.findings().print(sources, FileDescriptor.err);
         if (keepsProfile) {
           Terminal.say("The profile is in " + run.file());
+        }
+        if (report != null) {
+          report.write(run.file(), sources);
         }
       }
       int verdict = verify ? run.findings().sayVerdict() : 0;

@@ -4,6 +4,7 @@ import static dev.whatif.profile.BadInputException.printable;
 
 import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
+import dev.whatif.profile.SuggestionNotes;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.io.Writer;
@@ -21,28 +22,33 @@ final class SuggestCommand {
   static int run(ParseResult command) throws IOException, InterruptedException {
     List<Setting> settings =
         new ProjectOptions(command).settings(option -> OPTIONS.contains(option) && option != Option.DURATION);
-    JavaCommand java = JavaCommand.of(command.matchedPositionalValue(0, List.<String>of()));
+    List<String> typed = command.matchedPositionalValue(0, List.of());
+    JavaCommand java = JavaCommand.of(typed);
     if (!command.hasMatchedOption("--duration")) {
-      settings.add(new Setting(Option.DURATION, "10s"));
+      Terminal.say("Watching until the program has done steady work for 10 s, for at most 3 minutes. Put it under load.");
+      settings.add(new Setting(Option.DURATION, "3m"));
+      settings.add(new Setting(Option.UNTIL_SETTLED, "true"));
     }
     settings.add(new Setting(Option.SUGGEST, "true"));
     try (Scratch scratch = new Scratch()) {
       settings.add(new Setting(Option.OUTPUT, scratch.file("suggest.jsonl").toString()));
       ProfiledRun run = new ProfiledRun(settings, java, scratch);
-      int status = run.run(Launcher.takingOverSignals(), Redirect.INHERIT);
+      int status = run.run(Launcher.takingOverSignals(typed), Redirect.INHERIT);
       List<String> notes = run.findings().result().notes();
       if (notes.isEmpty() && run.hasFindings()) {
         Terminal.say("The program was killed or halted before the agent could write its suggestions.");
       }
       Writer out = Terminal.writer(FileDescriptor.out);
       for (String note : notes) {
-        if (note.startsWith("--")) {
+        if (note.startsWith(SuggestionNotes.OPTION)) {
           out.append(printable(note)).append('\n').flush();
         } else {
           Terminal.say(note);
         }
       }
-      return status;
+      boolean answered =
+          notes.stream().anyMatch(note -> note.startsWith(SuggestionNotes.OPTION) || note.startsWith(SuggestionNotes.OWN_POINTS));
+      return status != 0 || answered ? status : Main.UNDECIDED;
     }
   }
 }

@@ -45,7 +45,7 @@ final class Syntax {
         .addSubcommand("control", control())
         .addSubcommand("report", report)
         .addSubcommand("suggest",
-            launcher("suggest", "Watch a Java program for 10 s, and suggest progress points.", SuggestCommand.OPTIONS::contains))
+            launcher("suggest", "Watch a Java program at work, and suggest progress points.", SuggestCommand.OPTIONS::contains))
         .addSubcommand("diff", diff)
         .addSubcommand("verify", launcher("verify", "Check that predictions for a program match real slowdowns."))
         .addSubcommand("demo", command("demo", "Profile an example, fix it, and compare the gain with the prediction."));
@@ -120,7 +120,8 @@ final class Syntax {
       if (offered.test(option)) {
         String flag = "--" + option.key();
         OptionSpec.Builder builder = OptionSpec.builder(option == Option.OUTPUT ? new String[] {"-o", flag} : new String[] {flag})
-            .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : ""));
+            .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : "")
+                + (option == Option.OUTPUT ? " A name such as report.html gets a report instead." : ""));
         if (!option.isFlag()) {
           builder.paramLabel(option.label()).type(List.class).auxiliaryTypes(String.class);
         }
