@@ -17,7 +17,7 @@ public final class WhatifContext {
   public static final int ENTER_ANNOTATED = 5;
   /** A key, a value and a scope; with none, the innermost. */
   public static final int SET_ATTRIBUTE = 6;
-  /** The bit of a method that is a caller or an inclusive target. */
+  /** The id of a method that is a caller or an inclusive target. */
   public static final int ENTER_CALL = 7;
   /** The end of either kind of method, and 1 if it returned. */
   public static final int EXIT_METHOD = 8;
@@ -76,8 +76,8 @@ public final class WhatifContext {
     send(SET_ATTRIBUTE, key, value, 0);
   }
 
-  public static void enterCall(int bit) {
-    send(ENTER_CALL, null, null, bit);
+  public static void enterCall(int method) {
+    send(ENTER_CALL, null, null, method);
   }
 
   public static void exitMethod(int returned) {

@@ -41,7 +41,7 @@ public final class Contexts {
   /** Loading a class inside a hand-over could take a class loader's lock under any lock of the program's. */
   private void rehearse() {
     Origins sampled = new Origins();
-    Parcel parcel = new Parcel(Context.NONE.from(sampled.sample(null, 0)), null);
+    Parcel parcel = new Parcel(Context.NONE.calling(0).from(sampled.sample(null, 0)), null);
     parcels.add(this, null, parcel);
     Trails scratch = new Trails();
     scratch.recording = true;

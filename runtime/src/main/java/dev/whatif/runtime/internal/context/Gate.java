@@ -9,19 +9,24 @@ public final class Gate {
   public final Target target;
 
   private final int probe;
-  private final long calls;
+  private final int[] methods;
   private final List<RegionSpec> regions;
 
-  Gate(Target target, int probe, long calls, List<RegionSpec> regions) {
+  Gate(Target target, int probe, int[] methods, List<RegionSpec> regions) {
     this.target = target;
     this.probe = probe;
-    this.calls = calls;
+    this.methods = methods;
     this.regions = regions;
   }
 
   public boolean admits(Context context) {
-    if ((context.calls & calls) != calls || context.excluded) {
+    if (context.excluded) {
       return false;
+    }
+    for (int method : methods) {
+      if (!context.isCalledBy(method)) {
+        return false;
+      }
     }
     RegionNode node = context.region;
     if (node == null || regions.isEmpty()) {

@@ -5,58 +5,51 @@ import dev.whatif.profile.Spec;
 import dev.whatif.profile.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** The gates of the targets that have one, by probe. Thread-safe. */
 public final class Gates {
-  /** The most methods whose calls are followed. */
-  public static final int MAX_CALLS = Long.SIZE;
-
-  /** One list for the JVM, since a running frame keeps the hooks of an earlier session. */
-  private static final List<String> METHODS = new ArrayList<>();
+  /** One table for the JVM, since a class keeps the hooks of an earlier session for a while. */
+  private static final Map<String, Integer> METHODS = new HashMap<>();
 
   @SuppressWarnings("VolatileArray") // Replaced, never changed.
   private volatile @Nullable Gate[] byProbe = {};
 
-  /** The bit in {@link Context#calls} for the methods that a SPEC names; negative when all are taken. */
-  public static synchronized int bitOf(String spec) {
-    if (!METHODS.contains(spec) && METHODS.size() < MAX_CALLS) {
-      METHODS.add(spec);
-    }
-    return METHODS.indexOf(spec);
+  /** The id by which a {@link Context} knows the methods that a SPEC names. */
+  public static synchronized int idOf(String spec) {
+    int id = METHODS.getOrDefault(spec, METHODS.size());
+    METHODS.put(spec, id);
+    return id;
   }
 
-  /** The bit that an inclusive method's own calls set. */
-  public static int bitOf(Target method) {
-    return bitOf(String.join("#", method.className(), method.method()).concat("+"));
+  /** The id of an inclusive method's own calls. */
+  public static int idOf(Target method) {
+    return idOf(String.join("#", method.className(), method.method()).concat("+"));
   }
 
-  /** Gives a target that is not plain its gate, unless that needs too many bits. */
+  /** Gives a target that is not plain its gate. */
   public synchronized void add(Target target, int probe) {
     List<RegionSpec> regions = new ArrayList<>();
-    List<Integer> bits = new ArrayList<>();
+    IntArrayList methods = new IntArrayList();
     if (target.isRegion()) {
       regions.add(RegionSpec.parse(target.method()));
     } else if (target.inclusive()) {
-      bits.add(bitOf(target));
+      methods.addInt(idOf(target));
     }
     for (Spec caller : Spec.parseCallers(target.within())) {
       if (caller.region() != null) {
         regions.add(caller.region());
       } else {
-        bits.add(bitOf(caller.text()));
+        methods.addInt(idOf(caller.text()));
       }
     }
-    long calls = 0;
-    for (int bit : bits) {
-      calls |= 1L << bit;
-    }
-    if (!bits.contains(-1)) {
-      @Nullable Gate[] longer = Arrays.copyOf(byProbe, Math.max(byProbe.length, probe + 1));
-      longer[probe] = new Gate(target, probe, calls, regions);
-      byProbe = longer;
-    }
+    @Nullable Gate[] longer = Arrays.copyOf(byProbe, Math.max(byProbe.length, probe + 1));
+    longer[probe] = new Gate(target, probe, methods.toIntArray(), regions);
+    byProbe = longer;
   }
 
   public @Nullable Gate of(int probe) {

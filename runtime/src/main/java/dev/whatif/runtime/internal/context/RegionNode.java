@@ -20,7 +20,7 @@ public final class RegionNode {
   public final boolean timed;
 
   /** The context that holds nothing else. */
-  final Context alone = new Context(this, 0, false, null);
+  final Context alone = new Context(this);
   /** The nodes that names and attributes lead to. */
   final Map<Object, RegionNode> next = new ConcurrentHashMap<>(2);
   /** The probe that last asked about this node, negated if its gate stayed shut. Threads may race, since it is one word. */

@@ -39,7 +39,7 @@ final class ContextShares {
 
   /** Takes the frames in scope of the sample's own stack, and of its submitters'. */
   void add(Context context, List<Frame> stack, List<Frame> submitters, long cpuNanos, long waitNanos) {
-    if (context.region == null && context.calls == 0 && !inclusiveMethods) {
+    if (context.region == null && !context.hasCalls() && !inclusiveMethods) {
       return;
     }
     if (times.isEmpty()) {

@@ -46,7 +46,7 @@ final class ContextHooks {
     for (Request request : requests) {
       for (Edits body : request.isOfContext() ? request.select(owner, bodies, hierarchy) : List.<Edits>of()) {
         if (request.role == Request.Role.CALLER) {
-          follow(body, Gates.bitOf(request.spec.text()));
+          follow(body, Gates.idOf(request.spec.text()));
         } else {
           probe(body, request.spec.targetIn(className, body.code.method.name), true);
         }
@@ -57,23 +57,16 @@ final class ContextHooks {
 
   private void probe(Edits body, Target target, boolean named) {
     int id = context.probes().idOf(target);
-    if (context.probes().gates.of(id) == null) {
-      context.problems().add("Some targets were not tried: a JVM follows at most " + Gates.MAX_CALLS
-          + " callers and inclusive methods.");
-      return;
-    }
     if (target.inclusive()) {
-      follow(body, Gates.bitOf(target));
+      follow(body, Gates.idOf(target));
     } else {
       new ProbeHooks(body, hierarchy).probe(target.line(), id, Hook.ENTER_LIMITED);
     }
     probes.add(new Probe(id, target, owner.sourceFile, named, named));
   }
 
-  private static void follow(Edits body, int bit) {
-    if (bit >= 0) {
-      around(body, Hook.ENTER_CALL.call(bit));
-    }
+  private static void follow(Edits body, int method) {
+    around(body, Hook.ENTER_CALL.call(method));
   }
 
   private static void around(Edits body, Hook.Call first) {

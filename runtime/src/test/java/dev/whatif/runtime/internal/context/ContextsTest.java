@@ -29,7 +29,7 @@ class ContextsTest {
     Regions regions = regions("");
     RegionNode checkout = regions.with(regions.enter(null, "checkout"), "tenant", "acme");
     RegionNode tax = regions.enter(regions.with(regions.enter(checkout, "pricing"), "cart", "large"), "pricing/tax");
-    Context context = Context.NONE.in(tax).calling(Gates.bitOf("Shop#pay"));
+    Context context = Context.NONE.in(tax).calling(Gates.idOf("Shop#pay"));
 
     assertThat(tax.path).containsExactly("checkout", "pricing", "tax");
     assertThat(List.of("region:checkout", "region:pricing(cart=large,tenant=acme)", "region:tax(tenant=acme)@Shop#pay",
