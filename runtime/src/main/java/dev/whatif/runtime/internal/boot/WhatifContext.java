@@ -42,6 +42,8 @@ public final class WhatifContext {
   public static final int BEGIN_STAGE = 19;
   /** The stage, and whether it will be tried again. */
   public static final int END_STAGE = 20;
+  /** A blocking queue, perhaps a pool's, that has lost elements in a way that a pool's workers do not use. */
+  public static final int REMOVE = 21;
 
   /** Set while the agent is active. */
   public static volatile @Nullable WhatifContextListener listener;

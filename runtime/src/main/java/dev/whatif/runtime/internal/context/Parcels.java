@@ -1,57 +1,41 @@
 package dev.whatif.runtime.internal.context;
 
-import java.lang.ref.Reference;
-import java.lang.ref.ReferenceQueue;
-import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The parcels of the tasks that have not run yet. They lie beside the tasks, since a wrapper would show in the program's queues
- * and a loaded class can get no field. Thread-safe, and keeps no task alive.
- */
+/** The parcels of the tasks that have not run yet, by task and by whom it was given to. Thread-safe. */
 public final class Parcels {
   static final int MAX_WAITING = 1 << 18;
+  private static final int QUEUE_SLOTS = 1 << 12;
 
-  /** A task, by identity, and whom it was given to. */
-  private static final class Key extends WeakReference<Object> {
-    final int hash;
+  /** One task can wait several times at once. A line changes only under its table's lock. */
+  private static final class Line {
+    final ArrayDeque<Parcel> parcels = new ArrayDeque<>(1);
+    /** The count of removals from the pool's queue when the line last agreed with that queue. */
+    int removals;
 
-    Key(Object task, @Nullable Object holder, @Nullable ReferenceQueue<Object> collected) {
-      super(task, collected);
-      hash = System.identityHashCode(task) ^ System.identityHashCode(holder);
-    }
-
-    @Override
-    public int hashCode() {
-      return hash;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      Object task = get();
-      return this == other || (other instanceof Key key && key.hash == hash && task != null && key.refersTo(task));
+    Line(int removals) {
+      this.removals = removals;
     }
   }
 
-  /** One task can wait several times at once, so each has a line. A line changes only under its map's lock. */
-  private final ConcurrentHashMap<Key, ArrayDeque<Parcel>> waiting = new ConcurrentHashMap<>();
-  private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
+  private final WeakTable<Line> waiting = new WeakTable<>();
+  /** By the queue's hash. Queues that share a slot are only searched more often than they need be. */
+  private final AtomicIntegerArray removals = new AtomicIntegerArray(QUEUE_SLOTS);
   private volatile boolean overflowed;
 
   public void add(Object task, @Nullable Object holder, Parcel parcel) {
-    for (Reference<?> dead; (dead = collected.poll()) != null;) {
-      waiting.remove((Key) dead);
-    }
-    waiting.compute(new Key(task, holder, collected), (key, known) -> {
-      if (known == null ? waiting.size() >= MAX_WAITING : known.size() >= MAX_WAITING) {
+    int removed = holder instanceof ThreadPoolExecutor pool ? removals.get(slotOf(pool.getQueue())) : 0;
+    waiting.update(task, holder, known -> {
+      if ((known == null ? waiting.size() : known.parcels.size()) >= MAX_WAITING) {
         overflowed = true;
         return known;
       }
-      ArrayDeque<Parcel> line = known == null ? new ArrayDeque<>(1) : known;
-      line.addLast(parcel);
+      Line line = known == null ? new Line(removed) : known;
+      line.parcels.addLast(parcel);
       return line;
     });
   }
@@ -59,10 +43,10 @@ public final class Parcels {
   /** Removes the task's oldest parcel, or its newest. */
   public Parcel take(@Nullable Object task, @Nullable Object holder, boolean oldest) {
     Parcel[] taken = {Parcel.EMPTY};
-    if (task != null && !waiting.isEmpty()) {
-      waiting.computeIfPresent(new Key(task, holder, null), (key, line) -> {
-        taken[0] = oldest ? line.removeFirst() : line.removeLast();
-        return line.isEmpty() ? null : line;
+    if (task != null && waiting.size() > 0) {
+      waiting.updateIfPresent(task, holder, line -> {
+        taken[0] = oldest ? line.parcels.removeFirst() : line.parcels.removeLast();
+        return line.parcels.isEmpty() ? null : line;
       });
     }
     return taken[0];
@@ -70,8 +54,46 @@ public final class Parcels {
 
   /** The parcel of a task that is only ever added once. */
   public Parcel peek(Object task, @Nullable Object holder) {
-    ArrayDeque<Parcel> line = waiting.isEmpty() ? null : waiting.get(new Key(task, holder, null));
-    return Objects.requireNonNullElse(line == null ? null : line.peekFirst(), Parcel.EMPTY);
+    Line line = waiting.size() == 0 ? null : waiting.get(task, holder);
+    return Objects.requireNonNullElse(line == null ? null : line.parcels.peekFirst(), Parcel.EMPTY);
+  }
+
+  /** Something has left this queue in a way that a pool's workers do not use. */
+  public void removedFrom(Object queue) {
+    removals.incrementAndGet(slotOf(queue));
+  }
+
+  private static int slotOf(Object queue) {
+    return System.identityHashCode(queue) & (QUEUE_SLOTS - 1);
+  }
+
+  /**
+   * Drops the parcels of a task's copies that the program has taken out of the pool's queue. They are taken to be the oldest.
+   *
+   * @param inHand how many copies the caller has taken from the queue to run
+   */
+  public void dropRemoved(Object task, ThreadPoolExecutor pool, int inHand) {
+    int removed = removals.get(slotOf(pool.getQueue()));
+    Line known = removed == 0 ? null : waiting.get(task, pool);
+    if (known == null || known.removals == removed || known.parcels.size() <= inHand) {
+      return;
+    }
+    int copies = inHand + copiesOf(task, pool.getQueue().toArray());
+    waiting.updateIfPresent(task, pool, line -> {
+      line.removals = removed;
+      while (line.parcels.size() > copies) {
+        line.parcels.removeFirst();
+      }
+      return line.parcels.isEmpty() ? null : line;
+    });
+  }
+
+  private static int copiesOf(Object task, Object[] queued) {
+    int copies = 0;
+    for (Object each : queued) {
+      copies += each == task ? 1 : 0;
+    }
+    return copies;
   }
 
   void clear() {

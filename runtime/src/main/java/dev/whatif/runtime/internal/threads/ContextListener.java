@@ -70,6 +70,10 @@ public final class ContextListener implements WhatifContextListener {
     if (event == WhatifContext.SUBMIT && HandOvers.schedulesVirtualThreads(other)) {
       return null;
     }
+    if (event == WhatifContext.REMOVE && subject != null) {
+      contexts().parcels.removedFrom(subject);
+      return null;
+    }
     ThreadState thread = listener.state();
     ThreadContext own = thread.context;
     if ((thread.busy && (own == null || !own.isExcluded())) || (own != null && own.working)) {

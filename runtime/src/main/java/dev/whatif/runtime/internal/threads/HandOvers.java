@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a thread's context to the tasks that it submits. A task that was given none runs with none. */
@@ -26,6 +27,10 @@ final class HandOvers {
     own.catchUp();
     own.contexts.spend();
     Parcels parcels = own.contexts.parcels;
+    boolean taken = event == WhatifContext.NEXT_TASK;
+    if ((taken || event == WhatifContext.ENQUEUE) && task != null && pool instanceof ThreadPoolExecutor executor) {
+      parcels.dropRemoved(task, executor, taken ? 1 : 0);
+    }
     switch (event) {
       case WhatifContext.BEGIN_TASK -> own.pushTask(Kind.TASK, parcels.take(task, null, true));
       case WhatifContext.BEGIN_STAGE -> own.pushTask(Kind.TASK, parcels.peek(Objects.requireNonNull(task), parcels));

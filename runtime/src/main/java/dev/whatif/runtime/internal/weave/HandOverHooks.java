@@ -25,6 +25,12 @@ final class HandOverHooks {
   private static final Set<String> STAGES = Set.of("AsyncSupply", "AsyncRun", "UniApply", "UniAccept", "UniRun",
       "UniWhenComplete", "UniHandle", "UniExceptionally", "UniComposeExceptionally", "UniCompose", "BiApply", "BiAccept", "BiRun",
       "OrApply", "OrAccept", "OrRun");
+  private static final Set<String> QUEUES = Set.of("java/util/concurrent/ArrayBlockingQueue",
+      "java/util/concurrent/LinkedBlockingDeque", "java/util/concurrent/LinkedBlockingQueue",
+      "java/util/concurrent/LinkedTransferQueue", "java/util/concurrent/PriorityBlockingQueue");
+  /** Where those queues' removals end up, also their iterators'. */
+  private static final Set<String> REMOVALS =
+      Set.of("drainTo", "clear", "poll", "pollFirst", "pollLast", "remove", "removeAt", "unlink", "bulkRemove");
   private static final Map<String, Set<String>> METHODS = Map.of(
       POOL, Set.of("execute", "reject", "remove", "runWorker", "getTask", "processWorkerExit"),
       SCHEDULED, Set.of("delayedExecute"),
@@ -40,7 +46,7 @@ final class HandOverHooks {
   private HandOverHooks() {}
 
   static boolean cover(String className) {
-    return METHODS.containsKey(className) || isStage(className);
+    return METHODS.containsKey(className) || isStage(className) || QUEUES.contains(className);
   }
 
   private static boolean isStage(String className) {
@@ -48,7 +54,8 @@ final class HandOverHooks {
   }
 
   static boolean concern(String className, String method) {
-    return isStage(className) || METHODS.getOrDefault(className, Set.of()).contains(method);
+    return isStage(className) || METHODS.getOrDefault(className, Set.of()).contains(method)
+        || (QUEUES.contains(className) && REMOVALS.contains(method));
   }
 
   static void addTo(String className, Edits edits) {
@@ -58,6 +65,11 @@ final class HandOverHooks {
     }
     if (isStage(className)) {
       addToStage(className, edits);
+    } else if (QUEUES.contains(className)) {
+      // Workers poll with a timeout.
+      if (!method.desc.startsWith("(J")) {
+        edits.onReturn(call(WhatifContext.REMOVE, local(0), none()));
+      }
     } else if (className.equals(POOL) || className.equals(SCHEDULED) || className.equals(DISCARDING)) {
       addToThreadPool(edits);
     } else if (method.name.equals("runWith")) {
