@@ -48,6 +48,12 @@ public interface WhatifListener {
 
   void close(int point);
 
+  /** The key of an argument of the method whose {@link #open} or {@link #close} comes next. */
+  void argument(long key);
+
+  /** Takes one of {@link WhatifCalls}' events, whose hooks say what the other arguments are. */
+  void onCall(int event, @Nullable Object subject, int point, int role);
+
   long spanStart();
 
   void spanEnd(String point, long start);

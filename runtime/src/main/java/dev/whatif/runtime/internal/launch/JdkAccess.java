@@ -73,6 +73,7 @@ public final class JdkAccess {
     define("java/lang/WhatifHooks.class");
     define("java/lang/WhatifContextListener.class");
     define("java/lang/WhatifContext.class");
+    define("java/lang/WhatifCalls.class");
   }
 
   /** Defines a class of hooks that only some options need, unless an earlier session has. */

@@ -31,6 +31,7 @@ public class Point {
   private final OpenSpans openSpans = new OpenSpans();
   private final DoubleAdder extraUnits = new DoubleAdder();
   private volatile @Nullable Supplier<@Nullable String> explainer;
+  private volatile @Nullable String untimedFuture;
 
   private final AtomicBoolean wantsEdge = new AtomicBoolean();
   private volatile Edge edge = new Edge(0, 0, 0, 0);
@@ -75,12 +76,27 @@ public class Point {
     extraUnits.add(extra);
   }
 
+  /** Its method has returned a future that cannot be followed. Timing only the other calls would give a wrong mean. */
+  public void giveUpTiming(Class<?> future) {
+    if (untimedFuture == null) {
+      untimedFuture = future.getName();
+    }
+  }
+
+  public boolean isTimed() {
+    return untimedFuture == null;
+  }
+
   public void explainWith(Supplier<@Nullable String> explainer) {
     this.explainer = explainer;
   }
 
   /** What is wrong with this point, if its source knows. */
   public @Nullable String explanation() {
+    if (!isTimed()) {
+      return "The latency of " + name + " was not measured: it returns a " + untimedFuture + ", and whatif cannot see when that"
+          + " completes. Time it with BEGIN..END, where END is code that gets the result, or with a Span.";
+    }
     Supplier<@Nullable String> source = explainer;
     return source == null ? null : source.get();
   }
@@ -142,6 +158,7 @@ public class Point {
   public void sampleSpans(boolean begin) {
     if (begin) {
       sampledFrom.set(0);
+      openSpans.forgetSwaps();
     }
     sampling = begin;
   }
@@ -153,9 +170,11 @@ public class Point {
     return latest == beforeRequest ? null : latest;
   }
 
+  /** None if spans may have been swapped, since then only their mean is right. */
   public List<Long> sampledSpans() {
     List<Long> latencies = new ArrayList<>();
-    for (int i = 0; i < Math.min(sampledFrom.get(), sample.length()); i++) {
+    long count = openSpans.mayHaveSwapped() ? 0 : Math.min(sampledFrom.get(), sample.length());
+    for (int i = 0; i < count; i++) {
       latencies.add(sample.getAcquire(i));
     }
     return latencies;

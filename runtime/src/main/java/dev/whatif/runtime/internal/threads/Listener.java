@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.threads;
 
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.boot.WhatifListener;
+import dev.whatif.runtime.internal.points.Arguments;
 import dev.whatif.runtime.internal.points.Lanes;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.runtime.internal.points.Points;
@@ -10,6 +11,8 @@ import dev.whatif.speedup.SharedClock;
 import dev.whatif.speedup.Signals;
 import dev.whatif.speedup.ThreadClock;
 import dev.whatif.speedup.Visits;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +36,14 @@ public final class Listener implements WhatifListener {
   private final Waits waits;
   private final VirtualThreads virtualThreads;
   private final SlowPath slow;
+  private final Consumer<Throwable> onFailure;
+  private final AtomicReference<@Nullable PendingCalls> pendingCalls = new AtomicReference<>();
 
   public Listener(
       SharedClock shared, Points points, WaitSurvey survey, VirtualThreads virtualThreads, Consumer<Throwable> onFailure) {
     this.points = points;
     this.virtualThreads = virtualThreads;
+    this.onFailure = onFailure;
     waits = new Waits(signals, survey);
     slow = new SlowPath(shared, signals, waits, virtualThreads, onFailure);
     unknown.busy = true;
@@ -185,12 +191,58 @@ public final class Listener implements WhatifListener {
 
   @Override
   public void open(int point) {
-    slow.take(state(), Event.OPEN, points.get(point), 0);
+    reach(state(), Event.OPEN, points.get(point));
   }
 
   @Override
   public void close(int point) {
-    slow.take(state(), Event.CLOSE, points.get(point), 0);
+    reach(state(), Event.CLOSE, points.get(point));
+  }
+
+  /** A BEGIN or an END, which uses up the arguments that came before it. */
+  void reach(ThreadState thread, Event event, @Nullable Point point) {
+    if (!thread.busy) {
+      slow.take(thread, event, point, 0);
+      thread.arguments = null;
+    }
+  }
+
+  @Override
+  public void argument(long key) {
+    ThreadState thread = state();
+    if (!thread.busy) {
+      if (thread.arguments == null) {
+        thread.arguments = new Arguments();
+      }
+      thread.arguments.add(key);
+    }
+  }
+
+  @Override
+  public void onCall(int event, @Nullable Object subject, int point, int role) {
+    ThreadState thread = state();
+    if (thread.busy || thread.ignored) {
+      return;
+    }
+    // A future's own methods take locks, whose hooks must do nothing.
+    thread.busy = true;
+    try {
+      pendingCalls().handle(thread, event, subject, points.get(point), role);
+    } catch (VirtualMachineError programsOwn) {
+      // The program is out of stack or memory, and will find that out for itself.
+    } catch (Throwable failure) {
+      onFailure.accept(failure);
+    } finally {
+      thread.busy = false;
+    }
+  }
+
+  /** Made on first use, since most programs have no such points. */
+  private PendingCalls pendingCalls() {
+    if (pendingCalls.get() == null) {
+      pendingCalls.compareAndSet(null, new PendingCalls(this, slow));
+    }
+    return Objects.requireNonNull(pendingCalls.get());
   }
 
   @Override
@@ -233,7 +285,7 @@ public final class Listener implements WhatifListener {
     }
   }
 
-  private void visit(ThreadState thread, @Nullable Point point) {
+  void visit(ThreadState thread, @Nullable Point point) {
     if (point == null || thread.busy || Thread.currentThread() instanceof AgentThread) {
       return;
     }

@@ -122,13 +122,13 @@ final class SlowPath {
       return now;
     }
     if (event == Event.OPEN) {
-      thread.openSpan = point.openSpans().open(now, thread.openSpan);
+      thread.openSpan = point.openSpans().open(now, thread.openSpan, thread.arguments);
       return now;
     }
     if (event == Event.VISIT) {
       point.count();
     } else {
-      long began = event == Event.CLOSE ? point.openSpans().close(thread.openSpan) : start;
+      long began = event == Event.CLOSE ? point.openSpans().close(thread.openSpan, thread.arguments) : start;
       if (began == WhatifHooks.NO_SPAN) {
         return now;
       }

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.threads;
 
+import dev.whatif.runtime.internal.points.Arguments;
 import dev.whatif.runtime.internal.points.Lanes;
 import dev.whatif.runtime.internal.points.OpenSpans;
 import dev.whatif.runtime.internal.points.Point;
@@ -7,6 +8,7 @@ import dev.whatif.speedup.Signal;
 import dev.whatif.speedup.Signals;
 import dev.whatif.speedup.ThreadClock;
 import dev.whatif.speedup.Visits;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,10 @@ final class ThreadState implements Supplier<@Nullable Signal> {
   int waitsSinceLook;
 
   OpenSpans.@Nullable Span openSpan;
+  /** Those of the BEGIN or END that the thread is about to reach. */
+  @Nullable Arguments arguments;
+  /** For each point's {@code suspend} function on the stack, its caller's continuation; null if it was only resumed. */
+  @Nullable List<@Nullable Object> continuations;
   /** Null until the thread meets a region, a followed call or a hand-over. */
   @Nullable ThreadContext context;
 
@@ -59,6 +65,12 @@ final class ThreadState implements Supplier<@Nullable Signal> {
   @Override
   public @Nullable Signal get() {
     return signals.since(key, restingSince);
+  }
+
+  @Nullable Arguments takeArguments() {
+    Arguments taken = arguments;
+    arguments = null;
+    return taken;
   }
 
   void pushCall(long start) {

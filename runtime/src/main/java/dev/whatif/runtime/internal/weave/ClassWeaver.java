@@ -160,7 +160,7 @@ final class ClassWeaver {
         boolean wanted = scan.mayNeedHooks.get(index) || needsEveryMethod() || plan.concerns(name)
             || calledByEndlessLoops.contains(name.concat(descriptor))
             || JdkRules.first(internalName, name, descriptor) != null || JdkRules.runsSelectAction(internalName, name)
-            || HandOverHooks.concern(internalName, name);
+            || HandOverHooks.concern(internalName, name) || CompletionHooks.concern(internalName, name);
         return wanted && !untouched.get(index) ? method : null;
       }
     };
@@ -200,6 +200,7 @@ final class ClassWeaver {
       }
       waits.addTo(body);
       HandOverHooks.addTo(internalName, body);
+      CompletionHooks.addTo(internalName, body);
       if (body.changed()) {
         body.apply();
         changed.set(index);
@@ -214,7 +215,7 @@ final class ClassWeaver {
     for (Request request : requests) {
       List<Edits> selected = request.select(type, bodies, hierarchy);
       if (request.role != Request.Role.TARGET) {
-        new PointHooks(type).add(request, selected);
+        new PointHooks(type, hierarchy).add(request, selected);
         continue;
       }
       for (Edits body : selected) {
@@ -224,7 +225,7 @@ final class ClassWeaver {
       }
     }
     if (scan.hasPointAnnotations) {
-      new PointHooks(type).addAnnotated(bodies, context.pointIds());
+      new PointHooks(type, hierarchy).addAnnotated(bodies, context.pointIds());
     }
     if (hasMeters) {
       MeterHooks.add(type, bodies, context.options().meters());

@@ -81,6 +81,22 @@ final class Hierarchy {
     return null;
   }
 
+  /** Whether the name of the type, or of one of its supertypes, has one of these endings. */
+  boolean isSubtypeOfAny(String name, List<String> endings) {
+    for (String ending : endings) {
+      if (name.endsWith(ending)) {
+        return true;
+      }
+    }
+    ClassNode type = name.startsWith("java/lang/") ? null : find(name);
+    for (String parent : type == null ? List.<String>of() : parents(type)) {
+      if (isSubtypeOfAny(parent, endings)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static List<String> parents(ClassNode type) {
     List<String> parents = new ArrayList<>(type.interfaces);
     if (type.superName != null) {

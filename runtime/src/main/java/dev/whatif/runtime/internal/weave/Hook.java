@@ -30,6 +30,12 @@ enum Hook {
   CLOSE("close", "(I)V"),
   END_CALL("endCall", "(I)V"),
   ABANDON_CALL("abandonCall", "()V"),
+  RETURN_FUTURE("returnFuture", "(Ljava/lang/Object;II)V", "WhatifCalls"),
+  VISIT_UNLESS_SUSPENDED("visitUnlessSuspended", "(Ljava/lang/Object;I)V", "WhatifCalls"),
+  RETURN_SUSPENDING("returnSuspending", "(Ljava/lang/Object;)V", "WhatifCalls"),
+  THROW_SUSPENDING("throwSuspending", "()V", "WhatifCalls"),
+  COMPLETE_FUTURE("completeFuture", "(Ljava/lang/Object;)V", "WhatifCalls"),
+  RESUME_CONTINUATION("resume", "(Ljava/lang/Object;Ljava/lang/Object;)V", "WhatifCalls"),
   RESUME("resume", "(I)V"),
   EXIT_METHOD("exitMethod", "(I)V", "WhatifContext"),
   END_STAGE("endStage", "(Ljava/lang/Object;Z)V", "WhatifContext"),
@@ -38,8 +44,13 @@ enum Hook {
   ANNOTATE("annotate", "(Ljava/lang/String;Ljava/lang/Object;)V", "WhatifContext"),
   ENTER_CALL("enterCall", "(I)V", "WhatifContext"),
   SUSPEND("suspend", "(I)V"),
+  INT_ARGUMENT("argument", "(I)V", "WhatifCalls"),
+  LONG_ARGUMENT("argument", "(J)V", "WhatifCalls"),
+  OBJECT_ARGUMENT("argument", "(Ljava/lang/Object;)V", "WhatifCalls"),
   OPEN("open", "(I)V"),
   BEGIN_CALL("beginCall", "()V"),
+  ENTER_SUSPENDING("enterSuspending", "()V", "WhatifCalls"),
+  START_SUSPENDING("startSuspending", "(Ljava/lang/Object;II)V", "WhatifCalls"),
   ENTER("enter", "(I)V"),
   ENTER_LIMITED("enterLimited", "(I)V", "WhatifContext"),
   SYNC("sync", "()V"),
@@ -78,6 +89,10 @@ enum Hook {
     return call(push(id));
   }
 
+  MethodInsnNode instruction() {
+    return new MethodInsnNode(Opcodes.INVOKESTATIC, OWNER.replace("WhatifHooks", owner), method, descriptor);
+  }
+
   static AbstractInsnNode push(int value) {
     if (value >= -1 && value <= 5) {
       return new InsnNode(Opcodes.ICONST_0 + value);
@@ -94,8 +109,7 @@ enum Hook {
       for (AbstractInsnNode argument : arguments) {
         code.add(argument.clone(Map.of()));
       }
-      String owner = OWNER.replace("WhatifHooks", hook.owner);
-      code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, owner, hook.method, hook.descriptor));
+      code.add(hook.instruction());
     }
 
     @Override

@@ -171,7 +171,7 @@ final class JdkRules {
   }
 
   static boolean cover(String className) {
-    return RULES.containsKey(className) || HandOverHooks.cover(className);
+    return RULES.containsKey(className) || HandOverHooks.cover(className) || CompletionHooks.cover(className);
   }
 
   /** The call that starts this method, if it needs one. */

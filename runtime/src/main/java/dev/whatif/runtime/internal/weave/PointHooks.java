@@ -1,6 +1,7 @@
 package dev.whatif.runtime.internal.weave;
 
 import dev.whatif.profile.PointKind;
+import dev.whatif.runtime.internal.boot.WhatifCalls;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -16,6 +17,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -27,10 +29,17 @@ final class PointHooks {
   static final String LATENCY_POINT = "Ldev/whatif/LatencyPoint;";
   static final String IN_REGION = "Ldev/whatif/InRegion;";
 
-  private final ClassNode owner;
+  /** The endings of the names of the types that stand for a result which is yet to come. */
+  private static final List<String> FUTURES = List.of("java/util/concurrent/Future", "java/util/concurrent/CompletionStage",
+      "java/util/concurrent/CompletableFuture", "java/util/concurrent/Flow$Publisher", "vertx/core/Future",
+      "kotlinx/coroutines/Deferred", "reactivestreams/Publisher", "scala/concurrent/Future", "smallrye/mutiny/Uni");
 
-  PointHooks(ClassNode owner) {
+  private final ClassNode owner;
+  private final Hierarchy hierarchy;
+
+  PointHooks(ClassNode owner, Hierarchy hierarchy) {
     this.owner = owner;
+    this.hierarchy = hierarchy;
   }
 
   /** Makes a method of the API's bridge call the hook of the same name. */
@@ -67,9 +76,11 @@ final class PointHooks {
     for (Edits method : outermost.isEmpty() ? outermostLambdas(methods) : outermost) {
       LinePoint line = new LinePoint(method, request.spec.line());
       if (request.role == Request.Role.OPEN) {
-        line.atStart(Hook.OPEN.call(request.point));
+        line.atStart(SpanArguments.before(Hook.OPEN.call(request.point), method.code, method.code.size));
+      } else if (request.role == Request.Role.CLOSE) {
+        line.atCompletion(SpanArguments.before(Hook.CLOSE.call(request.point), method.code, method.code.size));
       } else {
-        line.atCompletion((request.role == Request.Role.VISIT ? Hook.VISIT : Hook.CLOSE).call(request.point));
+        line.atCompletion(Hook.VISIT.call(request.point));
       }
     }
   }
@@ -129,20 +140,58 @@ final class PointHooks {
 
   private void addToMethods(Request.Role role, int point, List<Edits> methods) {
     for (Edits method : methods) {
-      if (delegates(method.code, methods)) {
+      SuspendFunction suspending = SuspendFunction.of(owner, method.code);
+      if (delegates(method.code, suspending, methods)) {
         continue;
       }
-      switch (role) {
-        case TIME_CALLS -> method.around(Hook.BEGIN_CALL.call(), Hook.END_CALL.call(point), Hook.ABANDON_CALL.call());
-        case OPEN -> method.first(Hook.OPEN.call(point));
-        case CLOSE -> method.onReturn(Hook.CLOSE.call(point));
-        default -> method.onReturn(Hook.VISIT.call(point));
+      if (suspending != null) {
+        addToSuspending(role, point, method, suspending);
+      } else if (role == Request.Role.OPEN) {
+        method.first(SpanArguments.before(Hook.OPEN.call(point), method.code, method.code.isConstructor() ? method.code.size : 0));
+      } else {
+        addToReturns(role, point, method);
       }
     }
   }
 
+  private void addToReturns(Request.Role role, int point, Edits method) {
+    Type result = Type.getReturnType(method.code.method.desc);
+    Hook.Call returning = result.getSort() == Type.OBJECT && hierarchy.isSubtypeOfAny(result.getInternalName(), FUTURES)
+        ? completing(Hook.RETURN_FUTURE, List.of(new InsnNode(Opcodes.DUP)), point, role)
+        : (role == Request.Role.TIME_CALLS ? Hook.END_CALL : role == Request.Role.CLOSE ? Hook.CLOSE : Hook.VISIT).call(point);
+    switch (role) {
+      case TIME_CALLS -> method.around(Hook.BEGIN_CALL.call(), returning, Hook.ABANDON_CALL.call());
+      case CLOSE -> method.onReturn(SpanArguments.before(returning, method.code, method.code.size));
+      default -> method.onReturn(returning);
+    }
+  }
+
+  private static void addToSuspending(Request.Role role, int point, Edits method, SuspendFunction function) {
+    if (role == Request.Role.VISIT && function.isStateMachine()) {
+      method.onReturn(Hook.VISIT_UNLESS_SUSPENDED.call(new InsnNode(Opcodes.DUP), Hook.push(point)));
+      return;
+    }
+    Hook.Call start = Hook.OPEN.call(point);
+    if (role != Request.Role.OPEN) {
+      start = completing(Hook.START_SUSPENDING, function.loadCaller(), point, role);
+      method.around(
+          Hook.ENTER_SUSPENDING.call(), Hook.RETURN_SUSPENDING.call(new InsnNode(Opcodes.DUP)), Hook.THROW_SUSPENDING.call());
+    }
+    boolean ofSpan = role == Request.Role.OPEN || role == Request.Role.CLOSE;
+    function.atStart(method, ofSpan ? SpanArguments.before(start, method.code, function.start() + 1) : start);
+  }
+
+  /** A call of a hook that takes the object to wait for, and what its completion does to the point. */
+  private static Hook.Call completing(Hook hook, List<AbstractInsnNode> awaited, int point, Request.Role role) {
+    List<AbstractInsnNode> arguments = new ArrayList<>(awaited);
+    arguments.add(Hook.push(point));
+    arguments.add(Hook.push(
+        role == Request.Role.TIME_CALLS ? WhatifCalls.TIME : role == Request.Role.CLOSE ? WhatifCalls.CLOSE : WhatifCalls.VISIT));
+    return new Hook.Call(hook, arguments);
+  }
+
   /** Whether the method cannot return without calling one of its overloads that has the same point. */
-  private boolean delegates(Code code, List<Edits> marked) {
+  private boolean delegates(Code code, @Nullable SuspendFunction suspending, List<Edits> marked) {
     BitSet calls = new BitSet();
     for (int i = 0; i < code.size; i++) {
       if (code.at(i) instanceof MethodInsnNode call && call.owner.equals(owner.name) && call.name.equals(code.method.name)
@@ -157,9 +206,13 @@ final class PointHooks {
     if (calls.isEmpty()) {
       return false;
     }
+    if (suspending != null) {
+      // All that follows a suspension is also reached when the callee returns at once.
+      calls.or(suspending.resumptions());
+    }
     BitSet reached = code.reachableUpTo(calls);
     for (int i = reached.nextSetBit(0); i >= 0; i = reached.nextSetBit(i + 1)) {
-      if (code.isReturn(i)) {
+      if (code.isReturn(i) && (suspending == null || !suspending.suspendsAt(i))) {
         return false;
       }
     }

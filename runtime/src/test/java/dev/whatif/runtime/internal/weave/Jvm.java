@@ -2,6 +2,7 @@ package dev.whatif.runtime.internal.weave;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.whatif.runtime.internal.boot.WhatifCalls;
 import dev.whatif.runtime.internal.boot.WhatifContext;
 import dev.whatif.runtime.internal.boot.WhatifContextListener;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
@@ -40,7 +41,8 @@ final class Jvm {
   }
 
   static void writeHooks(Path root) throws IOException {
-    for (Class<?> type : List.of(WhatifHooks.class, WhatifListener.class, WhatifContext.class, WhatifContextListener.class)) {
+    for (Class<?> type : List.of(WhatifHooks.class, WhatifListener.class, WhatifContext.class, WhatifContextListener.class,
+        WhatifCalls.class)) {
       write(root, type.getName(), WovenProgram.classFile(type.getName()));
     }
   }
