@@ -1,12 +1,14 @@
 package dev.whatif.runtime.internal.points;
 
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** Tells how a future of the program's stands, without waiting for it or giving it a listener. */
@@ -19,12 +21,20 @@ public final class Futures {
     Outcome read(Object future) throws Exception;
   }
 
+  /** A library's interface, by how its name ends, with the methods that tell whether a future is done and how that went. */
+  private record Api(String ending, String isDone, String verdict, boolean onSuccess) {}
+
+  private static final List<Api> APIS = List.of(
+      new Api("netty.util.concurrent.Future", "isDone", "isSuccess", true),
+      new Api("vertx.core.Future", "isComplete", "succeeded", true),
+      new Api("kotlinx.coroutines.Job", "isCompleted", "isCancelled", false));
+
   private static final ClassValue<Reader> READERS = new ClassValue<>() {
     @Override
     protected Reader computeValue(Class<?> type) {
       try {
         return readerOf(type);
-      } catch (NoSuchMethodException otherVersion) {
+      } catch (ReflectiveOperationException otherVersion) {
         return future -> Outcome.UNSEEN;
       }
     }
@@ -32,12 +42,13 @@ public final class Futures {
 
   private Futures() {}
 
-  /** The object that completes when this result does. A stage may refuse all questions but this one. */
+  /** The object that completes when this result does. A stage has no other way to tell. */
   public static Object futureOf(Object result) {
     try {
-      Object future = result instanceof CompletionStage<?> stage ? stage.toCompletableFuture() : null;
+      Object future = result instanceof CompletionStage<?> stage && !(result instanceof CompletableFuture)
+          ? stage.toCompletableFuture() : null;
       return future == null ? result : future;
-    } catch (RuntimeException refused) {
+    } catch (RuntimeException | LinkageError refused) {
       return result;
     }
   }
@@ -50,31 +61,43 @@ public final class Futures {
     }
   }
 
-  private static Reader readerOf(Class<?> type) throws NoSuchMethodException {
+  private static Reader readerOf(Class<?> type) throws ReflectiveOperationException {
+    if (CompletableFuture.class.isAssignableFrom(type)) {
+      return byFields();
+    }
     boolean hooked = false;
     for (Class<?> each = type; each != null; each = each.getSuperclass()) {
       hooked |= FutureType.of(each.getName().replace('.', '/')) != null;
     }
     Outcome notDone = hooked ? Outcome.PENDING : Outcome.UNSEEN;
+    for (Api api : APIS) {
+      Class<?> declaring = interfaceOf(type, api.ending);
+      if (declaring != null) {
+        Method isDone = declaring.getMethod(api.isDone);
+        Method verdict = declaring.getMethod(api.verdict);
+        return future -> !(Boolean) isDone.invoke(future) ? notDone
+            : verdict.invoke(future).equals(api.onSuccess) ? Outcome.SUCCEEDED : Outcome.FAILED;
+      }
+    }
     if (Future.class.isAssignableFrom(type)) {
-      return future -> !((Future<?>) future).isDone() ? notDone : failed((Future<?>) future) ? Outcome.FAILED : Outcome.SUCCEEDED;
-    }
-    Class<?> vertx = interfaceOf(type, "vertx.core.Future");
-    if (vertx != null) {
-      return byMethods(vertx, "isComplete", "failed", notDone);
-    }
-    Class<?> job = interfaceOf(type, "kotlinx.coroutines.Job");
-    if (job != null) {
-      return byMethods(job, "isCompleted", "isCancelled", notDone);
+      // The get of an unknown class may do work, as that of a lazy wrapper does.
+      boolean mayGet = hooked;
+      return future -> !((Future<?>) future).isDone() ? notDone
+          : failed((Future<?>) future, mayGet) ? Outcome.FAILED : Outcome.SUCCEEDED;
     }
     return interfaceOf(type, "reactor.core.Fuseable$ScalarCallable") != null ? Futures::readConstant : future -> Outcome.UNSEEN;
   }
 
-  private static Reader byMethods(Class<?> api, String done, String failed, Outcome notDone) throws NoSuchMethodException {
-    Method isDone = api.getMethod(done);
-    Method hasFailed = api.getMethod(failed);
-    return future -> !(Boolean) isDone.invoke(future) ? notDone
-        : (Boolean) hasFailed.invoke(future) ? Outcome.FAILED : Outcome.SUCCEEDED;
+  /** A minimal stage refuses all questions, and a subclass may do work when it is asked. */
+  private static Reader byFields() throws ReflectiveOperationException {
+    long result = UnsafeApi.objectFieldOffset(CompletableFuture.class.getDeclaredField("result"));
+    Class<?> nullOrFailure = Class.forName(CompletableFuture.class.getName().concat("$AltResult"));
+    long failure = UnsafeApi.objectFieldOffset(nullOrFailure.getDeclaredField("ex"));
+    return future -> {
+      Object value = UnsafeApi.getReferenceVolatile(future, result);
+      return value == null ? Outcome.PENDING
+          : nullOrFailure.isInstance(value) && UnsafeApi.getReference(value, failure) != null ? Outcome.FAILED : Outcome.SUCCEEDED;
+    };
   }
 
   /** {@code Mono.just}, {@code empty} and {@code error} only hand out what they hold. */
@@ -87,10 +110,7 @@ public final class Futures {
     }
   }
 
-  private static boolean failed(Future<?> done) {
-    if (done instanceof CompletableFuture<?> future) {
-      return future.isCompletedExceptionally();
-    }
+  private static boolean failed(Future<?> done, boolean mayGet) {
     if (done instanceof ForkJoinTask<?> task) {
       return task.isCompletedAbnormally();
     }
@@ -99,7 +119,7 @@ public final class Futures {
     }
     try {
       // Some futures would clear the thread's interrupt.
-      if (!Thread.currentThread().isInterrupted()) {
+      if (mayGet && !Thread.currentThread().isInterrupted()) {
         done.get();
       }
     } catch (InterruptedException e) {

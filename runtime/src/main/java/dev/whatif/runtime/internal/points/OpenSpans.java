@@ -1,7 +1,6 @@
 package dev.whatif.runtime.internal.points;
 
 import dev.whatif.runtime.internal.boot.WhatifHooks;
-import dev.whatif.runtime.internal.points.SpanStart.State;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.concurrent.ManyToManyConcurrentArrayQueue;
 import org.jspecify.annotations.Nullable;
@@ -10,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  * Pairs the two ends of a {@code BEGIN..END} point. An end takes the span that its arguments name, that its task was lent or
  * that its thread began last, or else the oldest. Then single spans may be swapped, which leaves their mean as it is.
  *
- * <p>A thread that begins a span while its last is open has either abandoned that one, or runs an event loop. A loop makes up
- * for it by reaching END twice in a row. Once most such spans are made up for, no thread's last span counts as its own.
+ * <p>A thread that reaches BEGIN twice in a row may have abandoned a span, and one that reaches END twice may have a spare END.
+ * But where the two make up for each other, spans overlap as on an event loop, and no thread's last span counts as its own.
  */
 public final class OpenSpans {
   /** The oldest spans are given up beyond this many, since some never end. */
   private static final int CAPACITY = 1 << 14;
+  /** Spans overlap once this many repeats have made up for each other, for each BEGIN or END that was without its other half. */
+  private static final int EVIDENCE = 4;
 
   /** A span that a thread or a task holds. */
   public static final class Span {
@@ -47,31 +48,36 @@ public final class OpenSpans {
   private final SpanIndex index = new SpanIndex();
   private volatile @Nullable SpanStart newest;
   private volatile boolean mayHaveSwapped;
+  private volatile long mostInFlight;
 
-  /** How many spans are {@link State#PASSED_OVER}. */
-  private final AtomicLong passedOver = new AtomicLong();
-  /** How many of those have had an END that was left unpaired. */
+  private final AtomicLong repeatedBegins = new AtomicLong();
+  private final AtomicLong repeatedEnds = new AtomicLong();
+  /** How many spans are open if each END has ended one, and how many ENDs came with none. */
+  private final AtomicLong inFlight = new AtomicLong();
+  private final AtomicLong spareEnds = new AtomicLong();
+  /** The ENDs that took no span though one was in flight. If spans overlap, each has left one behind. */
   private final AtomicLong unpaired = new AtomicLong();
-  /** The repeated ENDs that made up for a span passed over, less those that had none to make up for. */
-  private final AtomicLong overlaps = new AtomicLong();
 
   /** Returns what the thread holds from now on, in place of {@code held}. */
   public Span open(long now, @Nullable Span held, @Nullable Arguments arguments) {
     Span last = ownIn(held);
-    if (last != null && !last.lent && last.start.state.compareAndSet(State.OPEN, State.PASSED_OVER)) {
-      passedOver.incrementAndGet();
+    if (last != null && !last.lent && !last.start.threadReachedEnd) {
+      repeatedBegins.incrementAndGet();
+    }
+    long open = inFlight.incrementAndGet();
+    if (open > mostInFlight) {
+      mostInFlight = open;
     }
     SpanStart start = new SpanStart(now);
     while (!oldestFirst.offer(start)) {
       SpanStart oldest = oldestFirst.poll();
-      if (oldest != null) {
+      if (oldest != null && !oldest.hasEnded()) {
         oldest.old = true;
+        takeOne(unpaired);
       }
     }
     newest = start;
-    if (arguments != null) {
-      index.add(arguments, start);
-    }
+    index.add(arguments, start);
     return new Span(this, start, false, held == null ? null : held.without(this));
   }
 
@@ -81,45 +87,49 @@ public final class OpenSpans {
    * @param held the spans that the calling thread began last, or was lent
    */
   public long close(@Nullable Span held, @Nullable Arguments arguments) {
-    SpanStart named = arguments == null ? null : index.find(arguments, newest);
-    if (named == SpanIndex.NOT_BEGUN) {
-      return WhatifHooks.NO_SPAN;
-    }
-    if (named != null) {
-      end(named);
-      return named.time;
-    }
     Span own = ownIn(held);
     if (own != null && !own.lent) {
-      return closeOnBeginningThread(own.start);
+      if (own.start.threadReachedEnd) {
+        repeatedEnds.incrementAndGet();
+      }
+      own.start.threadReachedEnd = true;
+    }
+    SpanStart named = index.find(arguments, newest);
+    boolean spare = !takeOne(inFlight);
+    if (spare) {
+      spareEnds.incrementAndGet();
+    }
+    if (named == SpanIndex.NOT_BEGUN) {
+      return closeNone(spare);
+    }
+    if (named != null) {
+      named.end();
+      return named.time;
     }
     // A task may drain a queue, and so end more spans than it was lent.
-    return own != null && end(own.start) ? own.start.time : closeOldest();
-  }
-
-  private long closeOnBeginningThread(SpanStart last) {
-    boolean again = last.threadReachedEnd;
-    last.threadReachedEnd = true;
-    long outstanding = passedOver.get() - unpaired.get();
-    boolean overlapping = overlaps.get() > outstanding;
-    if (!overlapping && end(last)) {
-      return last.time;
+    if (own == null || own.lent) {
+      return own != null && own.start.end() ? own.start.time : closeOldest();
     }
-    if (again || !overlapping) {
-      overlaps.addAndGet(outstanding > 0 ? 1 : -1);
-    }
-    if (overlapping) {
+    if (overlap()) {
       return closeOldest();
     }
-    // A span that was passed over may have been abandoned, and would then be any age.
-    if (outstanding > 0) {
+    // Any other span may have been abandoned, and would then be any age.
+    return own.start.end() ? own.start.time : closeNone(spare);
+  }
+
+  private long closeNone(boolean spare) {
+    if (!spare) {
       unpaired.incrementAndGet();
     }
     return WhatifHooks.NO_SPAN;
   }
 
+  private boolean overlap() {
+    return Math.min(repeatedBegins.get(), repeatedEnds.get()) > EVIDENCE * (mostInFlight + spareEnds.get());
+  }
+
   private long closeOldest() {
-    for (long ended = unpaired.get() > 0 ? unpaired.getAndSet(0) : 0; ended > 0; ended--) {
+    while (unpaired.get() > 0 && (repeatedEnds.get() == 0 || overlap()) && takeOne(unpaired)) {
       endOldest();
     }
     SpanStart oldest = endOldest();
@@ -134,19 +144,19 @@ public final class OpenSpans {
 
   private @Nullable SpanStart endOldest() {
     SpanStart oldest = oldestFirst.poll();
-    while (oldest != null && !end(oldest)) {
+    while (oldest != null && !oldest.end()) {
       oldest = oldestFirst.poll();
     }
     return oldest;
   }
 
-  /** Returns false if it had ended already. */
-  private boolean end(SpanStart span) {
-    State before = span.state.getAndSet(State.ENDED);
-    if (before == State.PASSED_OVER) {
-      passedOver.decrementAndGet();
+  /** Returns false if the count is zero. */
+  private static boolean takeOne(AtomicLong count) {
+    long seen = count.get();
+    while (seen > 0 && !count.compareAndSet(seen, seen - 1)) {
+      seen = count.get();
     }
-    return before != State.ENDED;
+    return seen > 0;
   }
 
   private @Nullable Span ownIn(@Nullable Span held) {

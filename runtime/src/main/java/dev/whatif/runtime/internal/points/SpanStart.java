@@ -1,24 +1,26 @@
 package dev.whatif.runtime.internal.points;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The beginning of one span of a {@code BEGIN..END} point. */
 final class SpanStart {
-  /** {@code PASSED_OVER} is still open, but its thread has begun a later span. */
-  enum State { OPEN, PASSED_OVER, ENDED }
-
   final long time;
-  final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
   /** Whether its own thread has reached END since. Only that thread uses this. */
   boolean threadReachedEnd;
   /** Whether so many spans have begun since that it may be given up. */
   volatile boolean old;
+  private final AtomicBoolean ended = new AtomicBoolean();
 
   SpanStart(long time) {
     this.time = time;
   }
 
+  /** Returns false if it had ended already. */
+  boolean end() {
+    return !ended.getAndSet(true);
+  }
+
   boolean hasEnded() {
-    return state.get() == State.ENDED;
+    return ended.get();
   }
 }

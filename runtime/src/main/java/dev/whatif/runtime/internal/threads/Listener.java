@@ -210,18 +210,23 @@ public final class Listener implements WhatifListener {
   @Override
   public void argument(long key) {
     ThreadState thread = state();
-    if (!thread.busy) {
+    if (thread.busy) {
+      return;
+    }
+    try {
       if (thread.arguments == null) {
         thread.arguments = new Arguments();
       }
       thread.arguments.add(key);
+    } catch (VirtualMachineError programsOwn) {
+      // The program is out of stack or memory, and will find that out for itself.
     }
   }
 
   @Override
   public void onCall(int event, @Nullable Object subject, int point, int role) {
     ThreadState thread = state();
-    if (thread.busy || thread.ignored) {
+    if (thread.busy) {
       return;
     }
     // A future's own methods take locks, whose hooks must do nothing.

@@ -60,7 +60,7 @@ final class PendingCalls {
         }
       }
       default -> {
-        if (subject != null && waiting.get(subject, null) != null) {
+        if (subject != null && waiting.size() > 0 && waiting.get(subject, null) != null) {
           settle(thread, subject, event == WhatifCalls.COMPLETE_FUTURE ? Futures.outcomeOf(subject)
               : event == WhatifCalls.RESUME ? Outcome.SUCCEEDED : Outcome.FAILED);
         }

@@ -11,8 +11,8 @@ import org.objectweb.asm.tree.VarInsnNode;
 /** The places where a future has its result and has yet to call its listeners, and where a coroutine is resumed. */
 final class CompletionHooks {
   private static final String CONTINUATION = "kotlin/coroutines/jvm/internal/BaseContinuationImpl";
-  /** A future that fails needs no hook, since its calls do not count and are forgotten with it. */
-  private static final Set<String> SETTERS = Set.of("internalComplete", "completeNull", "completeValue", "completeRelay");
+  private static final Set<String> SETTERS =
+      Set.of("internalComplete", "completeNull", "completeValue", "completeThrowable", "completeRelay");
 
   private CompletionHooks() {}
 

@@ -1,23 +1,32 @@
 package dev.whatif.runtime.internal.weave;
 
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Places a hook so that it runs once each time that a line does, however the compiler has split or copied the line. */
 final class LinePoint {
   private final Edits edits;
   private final Code code;
+  private final @Nullable SuspendFunction suspending;
+  private final BitSet machinery;
   private final BitSet own;
   /** Where an execution begins: once for most lines, and once in each copy of a finally block. */
   private final BitSet starts;
 
-  LinePoint(Edits edits, int line) {
+  LinePoint(Edits edits, int line, @Nullable SuspendFunction suspending) {
     this.edits = edits;
+    this.suspending = suspending;
     code = edits.code;
+    machinery = suspending == null ? new BitSet() : suspending.machinery();
     own = code.instructionsOf(line);
-    starts = code.reachableUpTo(own);
+    own.andNot(machinery);
+    BitSet stops = suspending == null ? new BitSet() : suspending.resumptions();
+    stops.or(own);
+    starts = code.reachableUpTo(stops);
     starts.and(own);
     for (int i = starts.nextSetBit(0); i >= 0; i = starts.nextSetBit(i + 1)) {
-      if (!code.startsLine(i) || (i > 0 && own.get(i - 1) && code.fallsThrough(i - 1))) {
+      boolean first = code.startsLine(i) || (i > 0 && machinery.get(i - 1));
+      if (!first || (i > 0 && own.get(i - 1) && code.fallsThrough(i - 1))) {
         starts.clear(i);
       }
     }
@@ -32,8 +41,13 @@ final class LinePoint {
     BitSet unclear = new BitSet();
     for (int start = starts.nextSetBit(0); start >= 0; start = starts.nextSetBit(start + 1)) {
       int last = lastCall(start);
-      if (last < 0 || !leadsStraight(start, last)) {
+      int resumed = last < 0 || suspending == null ? -1 : suspending.afterSuspension(last);
+      if (last < 0 || !leadsStraight(start, Math.max(last, resumed))) {
         unclear.set(start);
+        continue;
+      }
+      if (resumed >= 0) {
+        edits.before(resumed, call);
         continue;
       }
       // Past the store of the result, so that the line's own probe has ended.
@@ -57,7 +71,7 @@ final class LinePoint {
 
   /** Whether control that passes {@code start} reaches {@code end} exactly once, and comes there no other way. */
   private boolean leadsStraight(int start, int end) {
-    for (int i = 0; i < code.size; i++) {
+    for (int i = machinery.nextClearBit(0); i < code.size; i = machinery.nextClearBit(i + 1)) {
       boolean within = i >= start && i < end;
       if (within && code.isReturn(i)) {
         return false;

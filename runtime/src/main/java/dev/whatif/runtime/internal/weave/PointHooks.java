@@ -74,11 +74,12 @@ final class PointHooks {
       }
     }
     for (Edits method : outermost.isEmpty() ? outermostLambdas(methods) : outermost) {
-      LinePoint line = new LinePoint(method, request.spec.line());
+      SuspendFunction suspending = SuspendFunction.of(owner, method.code);
+      LinePoint line = new LinePoint(method, request.spec.line(), suspending);
       if (request.role == Request.Role.OPEN) {
-        line.atStart(SpanArguments.before(Hook.OPEN.call(request.point), method.code, method.code.size));
+        line.atStart(SpanArguments.beforeLine(Hook.OPEN.call(request.point), method.code, suspending));
       } else if (request.role == Request.Role.CLOSE) {
-        line.atCompletion(SpanArguments.before(Hook.CLOSE.call(request.point), method.code, method.code.size));
+        line.atCompletion(SpanArguments.beforeLine(Hook.CLOSE.call(request.point), method.code, suspending));
       } else {
         line.atCompletion(Hook.VISIT.call(request.point));
       }
@@ -147,7 +148,8 @@ final class PointHooks {
       if (suspending != null) {
         addToSuspending(role, point, method, suspending);
       } else if (role == Request.Role.OPEN) {
-        method.first(SpanArguments.before(Hook.OPEN.call(point), method.code, method.code.isConstructor() ? method.code.size : 0));
+        int intactUpTo = method.code.isConstructor() ? method.code.size : 0;
+        method.first(SpanArguments.before(Hook.OPEN.call(point), method.code, intactUpTo));
       } else {
         addToReturns(role, point, method);
       }

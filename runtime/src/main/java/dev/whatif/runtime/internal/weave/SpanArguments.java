@@ -26,10 +26,24 @@ final class SpanArguments {
       Type type = types.get(i);
       Hook hook = hookFor(type);
       // A constructor's line may run before its object can be used.
-      if (hook != null && !(i == 0 && code.isConstructor()) && isIntact(code, slot, type.getSize(), end)) {
+      if (hook != null && !(i == 0 && code.isConstructor()) && isIntact(code, slot, type.getSize(), 0, end)) {
         instructions.add(new VarInsnNode(type.getOpcode(Opcodes.ILOAD), slot));
         instructions.add(hook.instruction());
       }
+    }
+    instructions.addAll(call.arguments());
+    return new Hook.Call(call.hook(), instructions);
+  }
+
+  /** The same for a line. A state machine is resumed with dummy arguments, but its state tells its calls apart. */
+  static Hook.Call beforeLine(Hook.Call call, Code code, @Nullable SuspendFunction function) {
+    if (function == null || !function.isStateMachine()) {
+      return before(call, code, code.size);
+    }
+    List<AbstractInsnNode> instructions = new ArrayList<>();
+    if (isIntact(code, function.stateSlot(), 1, function.start(), code.size)) {
+      instructions.add(new VarInsnNode(Opcodes.ALOAD, function.stateSlot()));
+      instructions.add(Hook.OBJECT_ARGUMENT.instruction());
     }
     instructions.addAll(call.arguments());
     return new Hook.Call(call.hook(), instructions);
@@ -45,8 +59,8 @@ final class SpanArguments {
   }
 
   /** A compiler may use the slot for something else, or leave it out of the frames, once the argument is dead. */
-  private static boolean isIntact(Code code, int slot, int size, int end) {
-    for (int i = 0; i < end; i++) {
+  private static boolean isIntact(Code code, int slot, int size, int start, int end) {
+    for (int i = start; i < end; i++) {
       int opcode = code.opcode(i);
       boolean wide = opcode == Opcodes.LSTORE || opcode == Opcodes.DSTORE;
       boolean overwrites = opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE && code.at(i) instanceof VarInsnNode store

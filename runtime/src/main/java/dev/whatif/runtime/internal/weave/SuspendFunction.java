@@ -106,6 +106,29 @@ final class SuspendFunction {
         && code.at(index - 3) instanceof VarInsnNode compared && compared.var == ((VarInsnNode) code.at(index - 1)).var;
   }
 
+  /** The code that only dispatches, suspends and resumes. Without it, a call that suspends is like any other. */
+  BitSet machinery() {
+    BitSet machinery = new BitSet();
+    machinery.set(0, dispatch + 1);
+    for (int i = 0; i < code.size; i++) {
+      if (code.isReturn(i) && suspendsAt(i) && code.jumps(i - 2)[0] > i) {
+        machinery.set(i - 1, code.jumps(i - 2)[0]);
+      }
+    }
+    return machinery;
+  }
+
+  /** The instruction that gets this call's result whether or not it suspends, or -1 if it cannot suspend. */
+  int afterSuspension(int call) {
+    int exit = call + 5;
+    return exit < code.size && code.isReturn(exit) && suspendsAt(exit) ? code.jumps(exit - 2)[0] : -1;
+  }
+
+  /** The local that holds a state machine's state from its {@link #start} on. It stands for one call on whichever thread. */
+  int stateSlot() {
+    return ((VarInsnNode) code.at(dispatch - 2)).var;
+  }
+
   /** Code for the {@link #start} that pushes the continuation to which the call's result goes. */
   List<AbstractInsnNode> loadCaller() {
     if (!isStateMachine()) {

@@ -51,6 +51,11 @@ final class Saturation {
       specs.stream().limit(8).forEach(spec -> options.add("progress=" + spec));
       options.add("latency=" + specs.get(0) + ".." + specs.get(specs.size() - 1));
       options.add("latency=" + name + "#<init>");
+      List<String> methods = type.methods.stream().map(method -> name + "#" + method.name)
+          .filter(spec -> spec.matches(".*#\\w+")).distinct().limit(4).toList();
+      for (String method : methods) {
+        options.addAll(List.of("progress=" + method, "latency=" + method, "latency=" + methods.get(0) + ".." + method));
+      }
     }
     WovenProgram program = new WovenProgram(String.join(",", options), name::equals);
     program.weaver.probe(targets);
