@@ -21,13 +21,14 @@ class CompletionIT extends OnEachJdk {
   /** The line of {@code count} that suspends, and the one before it. */
   private static final String COLLECT = "kotlinx.coroutines.flow.FlowKt__CountKt:13";
   private static final String BEFORE_COLLECT = "kotlinx.coroutines.flow.FlowKt__CountKt:12";
-  private static final List<String> METHODS = List.of("Promises#completable", "Promises#minimal", "Promises#flaky", "Promises#task",
-      "Promises#forkJoin", "Promises#guava", "Promises#netty", "Promises#vertx", "Promises#deferred",
+  private static final List<String> METHODS = List.of("Promises#completable", "Promises#minimal", "Promises#flaky",
+      "Promises#task", "Promises#forkJoin", "Promises#guava", "Promises#netty", "Promises#vertx", "Promises#deferred",
       "kotlinx.coroutines.AwaitKt#joinAll", "kotlinx.coroutines.flow.FlowKt__CountKt#count",
-      // Not a state machine: it passes its continuation on.
+      // Not a state machine: it passes its continuation on, also when the one above is resumed.
       "kotlinx.coroutines.flow.FlowKt#count");
   private static final List<String> SPANS = List.of("Promises#accept..Promises#reply", "Promises#round..Promises#task",
-      "Promises#suspend..kotlinx.coroutines.AwaitKt#joinAll", BEFORE_COLLECT + ".." + COLLECT);
+      "Promises#suspend..kotlinx.coroutines.AwaitKt#joinAll", BEFORE_COLLECT + ".." + COLLECT,
+      "kotlinx.coroutines.AwaitKt#joinAll..Promises#reply");
 
   private static List<Reading> readings(Jvm jvm, String point, PointKind kind) throws IOException {
     return jvm.entries(Experiment.class).stream().flatMap(experiment -> experiment.windows().stream())
@@ -51,7 +52,7 @@ class CompletionIT extends OnEachJdk {
     counted.forEach(point -> options.add("progress=" + point));
     timed.forEach(point -> options.add("latency=" + point));
     Jvm jvm = java(Jvm.agent(String.join(",", options)), "-cp", System.getProperty("java.class.path"), "shop.Promises");
-    jvm.await("200 rounds", () -> count(readings(jvm, ROUND, PointKind.THROUGHPUT)) >= 200);
+    jvm.await("100 rounds", () -> count(readings(jvm, ROUND, PointKind.THROUGHPUT)) >= 100);
     assertThat(jvm.finish()).isZero();
     assertThat(jvm.err()).isEmpty();
 

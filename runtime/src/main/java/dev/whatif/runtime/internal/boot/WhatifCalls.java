@@ -5,10 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The hooks of progress points whose work outlasts a call: spans, futures and Kotlin's {@code suspend} functions. */
 public final class WhatifCalls {
-  /** What a completed call does to its point. */
+  /** What a call does to its point. */
   public static final int VISIT = 0;
   public static final int TIME = 1;
   public static final int CLOSE = 2;
+  public static final int OPEN = 3;
 
   /** The events of {@link WhatifListener#onCall}, named after their hooks. */
   public static final int RETURN_FUTURE = 0;

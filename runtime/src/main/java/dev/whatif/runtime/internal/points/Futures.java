@@ -95,8 +95,8 @@ public final class Futures {
     long failure = UnsafeApi.objectFieldOffset(nullOrFailure.getDeclaredField("ex"));
     return future -> {
       Object value = UnsafeApi.getReferenceVolatile(future, result);
-      return value == null ? Outcome.PENDING
-          : nullOrFailure.isInstance(value) && UnsafeApi.getReference(value, failure) != null ? Outcome.FAILED : Outcome.SUCCEEDED;
+      boolean failed = nullOrFailure.isInstance(value) && UnsafeApi.getReference(value, failure) != null;
+      return value == null ? Outcome.PENDING : failed ? Outcome.FAILED : Outcome.SUCCEEDED;
     };
   }
 

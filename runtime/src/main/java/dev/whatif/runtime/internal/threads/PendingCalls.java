@@ -4,6 +4,7 @@ import dev.whatif.runtime.internal.boot.WhatifCalls;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.context.WeakTable;
 import dev.whatif.runtime.internal.points.Arguments;
+import dev.whatif.runtime.internal.points.Continuations;
 import dev.whatif.runtime.internal.points.Futures;
 import dev.whatif.runtime.internal.points.Futures.Outcome;
 import dev.whatif.runtime.internal.points.OpenSpans;
@@ -88,17 +89,24 @@ final class PendingCalls {
   }
 
   private void startSuspending(ThreadState thread, @Nullable Object continuation, @Nullable Point point, int role) {
+    if (point == null || continuation == null || Continuations.isResuming(continuation)) {
+      thread.arguments = null;
+      return;
+    }
+    if (role == WhatifCalls.OPEN) {
+      thread.busy = false;
+      listener.reach(thread, Event.OPEN, point);
+      return;
+    }
     List<@Nullable Object> continuations = continuationsOf(thread);
     // A function has one entry for each of its points, and those are the last.
     int entry = continuations.lastIndexOf(null);
-    if (point == null || continuation == null || entry < 0) {
-      return;
-    }
     thread.busy = false;
     long start = role == WhatifCalls.TIME ? slow.take(thread, Event.BEGIN, null, 0) : WhatifHooks.NO_SPAN;
     thread.busy = true;
     // Another thread may resume the caller before this one has returned.
-    if (await(continuation, newCall(thread, point, role, start))) {
+    Call call = newCall(thread, point, role, start);
+    if (entry >= 0 && await(continuation, call)) {
       continuations.set(entry, continuation);
     }
   }

@@ -173,9 +173,8 @@ final class PointHooks {
       method.onReturn(Hook.VISIT_UNLESS_SUSPENDED.call(new InsnNode(Opcodes.DUP), Hook.push(point)));
       return;
     }
-    Hook.Call start = Hook.OPEN.call(point);
+    Hook.Call start = completing(Hook.START_SUSPENDING, function.loadCaller(), point, role);
     if (role != Request.Role.OPEN) {
-      start = completing(Hook.START_SUSPENDING, function.loadCaller(), point, role);
       method.around(
           Hook.ENTER_SUSPENDING.call(), Hook.RETURN_SUSPENDING.call(new InsnNode(Opcodes.DUP)), Hook.THROW_SUSPENDING.call());
     }
@@ -187,8 +186,12 @@ final class PointHooks {
   private static Hook.Call completing(Hook hook, List<AbstractInsnNode> awaited, int point, Request.Role role) {
     List<AbstractInsnNode> arguments = new ArrayList<>(awaited);
     arguments.add(Hook.push(point));
-    arguments.add(Hook.push(
-        role == Request.Role.TIME_CALLS ? WhatifCalls.TIME : role == Request.Role.CLOSE ? WhatifCalls.CLOSE : WhatifCalls.VISIT));
+    arguments.add(Hook.push(switch (role) {
+      case TIME_CALLS -> WhatifCalls.TIME;
+      case OPEN -> WhatifCalls.OPEN;
+      case CLOSE -> WhatifCalls.CLOSE;
+      default -> WhatifCalls.VISIT;
+    }));
     return new Hook.Call(hook, arguments);
   }
 
