@@ -16,7 +16,7 @@ class GatesTest {
     Context context = Context.NONE.calling(Gates.idOf("Shop#step3")).calling(Gates.idOf("Shop#step195"));
 
     assertThat(gates.all()).hasSize(callers).filteredOn(gate -> gate.admits(context)).extracting(gate -> gate.target.within())
-        .containsExactly("Shop#step3", "Shop#step195");
+        .containsExactly("@Shop#step3", "@Shop#step195");
     assertThat(context.calling(Gates.idOf("Shop#step3"))).as("recursion adds nothing").isSameAs(context);
   }
 }

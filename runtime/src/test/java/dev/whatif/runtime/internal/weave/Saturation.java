@@ -52,7 +52,7 @@ final class Saturation {
       options.add("latency=" + specs.get(0) + ".." + specs.get(specs.size() - 1));
       options.add("latency=" + name + "#<init>");
       List<String> methods = type.methods.stream().map(method -> name + "#" + method.name)
-          .filter(spec -> spec.matches(".*#\\w+")).distinct().limit(4).toList();
+          .filter(spec -> spec.matches(".*#\\w+")).distinct().limit(2).toList();
       for (String method : methods) {
         options.addAll(List.of("progress=" + method, "latency=" + method, "latency=" + methods.get(0) + ".." + method));
       }

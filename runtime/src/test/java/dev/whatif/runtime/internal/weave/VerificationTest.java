@@ -25,7 +25,7 @@ class VerificationTest {
   @ValueSource(strings = {
     "org.h2.Driver", "org.apache.lucene.util.Version", "io.netty.util.Timer", "io.netty.buffer.ByteBuf",
     "io.netty.channel.Channel", "org.springframework.core.Ordered", "org.springframework.beans.BeanUtils", "kotlin.Unit",
-    "org.apache.commons.collections.Bag",
+    "kotlinx.coroutines.Job", "org.apache.commons.collections.Bag",
   })
   void everyClassOfALibraryVerifies(String member) throws Exception {
     Path jar = Path.of(Class.forName(member).getProtectionDomain().getCodeSource().getLocation().toURI());
