@@ -17,7 +17,7 @@ public final class WhatifContext {
   public static final int ENTER_ANNOTATED = 5;
   /** A key, a value and a scope; with none, the innermost. */
   public static final int SET_ATTRIBUTE = 6;
-  /** The bit of a method that is a caller or an inclusive target. */
+  /** The id of a method that is a caller or an inclusive target. */
   public static final int ENTER_CALL = 7;
   /** The end of either kind of method, and 1 if it returned. */
   public static final int EXIT_METHOD = 8;
@@ -42,6 +42,8 @@ public final class WhatifContext {
   public static final int BEGIN_STAGE = 19;
   /** The stage, and whether it will be tried again. */
   public static final int END_STAGE = 20;
+  /** A blocking queue, perhaps a pool's, that has lost elements in a way that a pool's workers do not use. */
+  public static final int REMOVE = 21;
 
   /** Set while the agent is active. */
   public static volatile @Nullable WhatifContextListener listener;
@@ -76,8 +78,8 @@ public final class WhatifContext {
     send(SET_ATTRIBUTE, key, value, 0);
   }
 
-  public static void enterCall(int bit) {
-    send(ENTER_CALL, null, null, bit);
+  public static void enterCall(int method) {
+    send(ENTER_CALL, null, null, method);
   }
 
   public static void exitMethod(int returned) {
