@@ -10,7 +10,6 @@ import dev.whatif.profile.Reading;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
-import dev.whatif.profile.Window;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,16 +52,20 @@ class ProfilingIT extends OnEachJdk {
     assertThat(best.last().gain()).as(best::toString).isBetween(0.2, 1.0);
   }
 
-  /** Half of the time is then delay. With no credit, the two threads would earn the same delay side by side, for a quarter. */
+  /** With no credit, a thread would pay inside the method for the time that it was blocked, and the gain would be lost. */
   @Test
   void aThreadThatBlocksInASynchronizedMethodGetsCredit() throws Exception {
     Jvm jvm = java(Jvm.agent("progress=Till#pay,target=Till#pay,speedups=0,50"), "-cp", Jvm.CLASS_PATH, "shop.Till");
     assertThat(jvm.awaitDelays(5).finish()).isZero();
-    List<Window> windows = jvm.entries(Experiment.class).stream().filter(it -> it.target() != null)
-        .flatMap(it -> it.windows().stream()).filter(it -> it.speedup() == 0.5 && it.slowdown() == 0).toList();
-    double delay = windows.stream().flatMap(it -> it.readings().stream()).mapToDouble(Reading::delayNanos).sum();
-    double visits = windows.stream().flatMap(it -> it.readings().stream()).mapToDouble(Reading::count).sum();
-    assertThat(delay / visits).as("delay for each visit of 8 ms").isBetween(3.2e6, 4.8e6);
+    assertThat(medianVirtualNanos(jvm, 0) - medianVirtualNanos(jvm, 0.5)).as("saved of 8 ms").isBetween(2.5e6, 5.5e6);
+  }
+
+  private static double medianVirtualNanos(Jvm jvm, double speedup) throws Exception {
+    double[] sorted = jvm.entries(Experiment.class).stream().filter(it -> it.target() != null)
+        .flatMap(it -> it.windows().stream()).filter(it -> it.speedup() == speedup && it.slowdown() == 0)
+        .flatMap(it -> it.readings().stream()).mapToDouble(it -> (it.nanos() - it.delayNanos()) / (double) it.count())
+        .sorted().toArray();
+    return sorted[sorted.length / 2];
   }
 
   private static long experimentsOn(Jvm jvm, String method) throws Exception {

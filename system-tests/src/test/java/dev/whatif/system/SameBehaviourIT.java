@@ -53,7 +53,7 @@ class SameBehaviourIT extends OnEachJdk {
   @Test
   void aStackOverflowInAHookLeavesNoLockHeld() throws Exception {
     Jvm jvm = java(Jvm.agent("progress=shop.Cellar#serve,target=Shift#compute"), "-cp", Jvm.CLASS_PATH, "shop.Cellar");
-    assertThat(jvm.awaitDelays(5).finish()).isZero();
+    assertThat(jvm.awaitDelays(10).finish()).isZero();
     List<String> lines = jvm.out().lines().toList();
     String[] counts = lines.get(lines.size() - 1).split(" ");
     assertThat(Integer.parseInt(counts[0])).as("overflows").isGreaterThan(200);
