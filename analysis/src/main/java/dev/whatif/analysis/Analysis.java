@@ -6,10 +6,9 @@ import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,7 @@ public final class Analysis {
   private final Map<List<String>, Build> builds = new HashMap<>();
   private final Map<String, Build> buildOfRun = new HashMap<>();
   private final Map<Build, RunStart> startOfBuild = new HashMap<>();
-  private final Set<Target> awaited = new HashSet<>();
+  private LongSupplier backlog = () -> 0;
   /** Holds the entries of runs whose start is missing. */
   private final Build unknown = new Build();
   private Build newest = unknown;
@@ -63,7 +62,7 @@ public final class Analysis {
     if (!newest.equals(unknown) && unknown.experiments() > 0) {
       notes.add("Experiments whose run has no start entry are left out, since their build is unknown.");
     }
-    return reported.result(notes, awaited);
+    return reported.result(notes, backlog.getAsLong());
   }
 
   /** A run of the build that the result is about; null if no run has a start. */
@@ -85,8 +84,8 @@ public final class Analysis {
     return newest;
   }
 
-  /** The candidates that have had no experiment yet. The ranking is not settled without them. */
-  Set<Target> awaited() {
-    return awaited;
+  /** The ranking is not settled while a planner has this many candidates that still lack a curve or a check. */
+  void await(LongSupplier candidates) {
+    backlog = candidates;
   }
 }

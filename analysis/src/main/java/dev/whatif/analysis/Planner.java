@@ -21,6 +21,8 @@ public final class Planner {
   /** Windows far from their baseline would suffer from drift. */
   private static final int MAX_SPEEDUPS = 4;
   private static final int REVISIT_EVERY = 8;
+  /** Experiments of one kind that have settled nothing this many times are not waited for. */
+  private static final int PATIENCE = 6;
 
   private static final class Candidate {
     final Target target;
@@ -28,6 +30,9 @@ public final class Planner {
     long tries;
     long lastPlan;
     long lastCheck = -1;
+    long checks;
+    /** A curve is lost again when a placebo fails, or its experiments turn out to be a cold JVM's. */
+    long triesWithoutCurve;
 
     Candidate(Target target) {
       this.target = target;
@@ -50,6 +55,7 @@ public final class Planner {
     this.analysis = analysis;
     this.speedups = speedups.stream().filter(speedup -> speedup > 0).distinct().sorted().toList();
     this.random = new Random(seed);
+    analysis.await(() -> candidates.values().stream().filter(this::isAwaited).count());
   }
 
   /** Lets plans really slow a target down or stop the program, for a caller that can carry those out. */
@@ -60,17 +66,12 @@ public final class Planner {
 
   /** Makes a target eligible, or updates its share: its sampled time per unit of wall time, summed over threads. */
   public void offer(Target target, double share) {
-    Candidate candidate = candidates.computeIfAbsent(target, Candidate::new);
-    candidate.share = share;
-    if (candidate.tries == 0) {
-      analysis.awaited().add(target);
-    }
+    candidates.computeIfAbsent(target, Candidate::new).share = share;
   }
 
   /** Plans no more experiments on a target. What was measured stays in the result. */
   public void withdraw(Target target) {
     candidates.remove(target);
-    analysis.awaited().remove(target);
   }
 
   /** Whether a target needs no more experiments for now. */
@@ -96,7 +97,7 @@ public final class Planner {
       return new Plan(null, List.of(0.0, 0.0));
     }
     Build build = analysis.newest();
-    if (mayReallySlow && build.wantsHold() && plans - lastHold > 1 + holds) {
+    if (mayReallySlow && build.wantsHold() && holds < PATIENCE && plans - lastHold > 1 + holds) {
       holds++;
       lastHold = plans;
       return Plan.hold();
@@ -105,7 +106,7 @@ public final class Planner {
     Candidate chosen = choose(needs);
     chosen.tries++;
     chosen.lastPlan = plans;
-    analysis.awaited().remove(chosen.target);
+    chosen.triesWithoutCurve = needs.containsKey(chosen.target) ? 0 : chosen.triesWithoutCurve + 1;
     if (speedups.isEmpty()) {
       return new Plan(chosen.target, List.of(0.0, 0.0));
     }
@@ -118,6 +119,7 @@ public final class Planner {
       }
       if (isCheckDue(chosen, need)) {
         chosen.lastCheck = chosen.tries;
+        chosen.checks++;
         return Plan.check(chosen.target, pickSpeedups(1), random);
       }
     }
@@ -133,7 +135,7 @@ public final class Planner {
     List<Target> largestFirst = candidates.values().stream()
         .sorted(Comparator.comparingDouble(candidate -> -candidate.share)).map(candidate -> candidate.target).toList();
     // Only the largest few will ever be tried.
-    analysis.awaited().clear();
+    analysis.await(() -> 0);
     return RunPlanner.next(analysis.newest(), largestFirst, speedups);
   }
 
@@ -153,6 +155,12 @@ public final class Planner {
     return mayReallySlow && need != null && need.check() && candidate.tries > candidate.lastCheck + 1;
   }
 
+  private boolean isAwaited(Candidate candidate) {
+    Need need = analysis.newest().needs().get(candidate.target);
+    return need == null ? candidate.tries == 0 || (mayReallySlow && candidate.triesWithoutCurve < PATIENCE / 2)
+        : candidate.checks < PATIENCE && mayReallySlow && need.check();
+  }
+
   private Candidate choose(Map<Target, Need> needs) {
     boolean revisit = plans % REVISIT_EVERY == 0 || speedups.isEmpty();
     Candidate best = candidates.values().iterator().next();
@@ -161,8 +169,8 @@ public final class Planner {
       double priority;
       if (candidate.tries == 0) {
         priority = 1e6 + candidate.share;
-      } else if (isCheckDue(candidate, needs.get(candidate.target)) && candidate.lastCheck < 0) {
-        priority = 1e3 + candidate.share;
+      } else if (isAwaited(candidate)) {
+        priority = 1e3 + candidate.share / (candidate.triesWithoutCurve + 1);
       } else if (revisit) {
         // Programs have phases, so even a settled target gets a turn, the larger ones sooner.
         priority = 1 - 1 / (1 + (plans - candidate.lastPlan) * Math.sqrt(candidate.share + 0.01));

@@ -10,6 +10,7 @@ import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
 import dev.whatif.profile.Window;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -138,6 +139,33 @@ class EvidenceTest {
       assertThat(simulation.of(line).last().gain()).isCloseTo(0.375, within(0.015));
       assertThat(result.points().get(0).baselineNanos()).isCloseTo(Simulation.UNIT, within(0.03 * Simulation.UNIT));
       assertThat(result.notes()).singleElement().asString().contains("are left out", "warming up");
+    }
+  }
+
+  @Test
+  void aLongRunKeepsItsEvidenceThroughABurstButNotThroughALastingChange() {
+    Simulation simulation = new Simulation(1, 0.02);
+    Plan plan = new Plan(simulation.critical(0.5), List.of(0.0, 0.75));
+    IntStream.range(0, 12_000).forEach(i -> simulation.run(plan));
+    simulation.level = window -> 0.5;
+    IntStream.range(0, 5_000).forEach(i -> simulation.run(plan));
+    assertThat(simulation.point().baselineNanos()).isCloseTo(Simulation.UNIT, within(0.01 * Simulation.UNIT));
+    assertThat(simulation.of(plan.target()).experiments()).isGreaterThan(11_000);
+    IntStream.range(0, 15_000).forEach(i -> simulation.run(plan));
+    assertThat(simulation.point().baselineNanos()).isCloseTo(Simulation.UNIT / 2, within(0.01 * Simulation.UNIT));
+  }
+
+  @Test
+  void aRunDoesNotSettleBeforeItsChecks() {
+    for (int seed = 0; seed < 20; seed++) {
+      Simulation simulation = new Simulation(seed, 0.005);
+      simulation.critical(0.2);
+      Target line = simulation.critical(0.6);
+      simulation.deaf.add(line);
+      while (!simulation.analysis.result().settled()) {
+        assertThat(simulation.experiments(1).plans).hasSizeLessThan(200);
+      }
+      assertThat(simulation.point().opportunities().get(0).target()).as("seed %d", seed).isEqualTo(line);
     }
   }
 

@@ -40,6 +40,19 @@ class PlaceboTest {
   }
 
   @Test
+  void aPacedLoadThatASmallSlowdownSaturatesIsNoGain() {
+    for (int seed = 0; seed < 20; seed++) {
+      Simulation simulation = new Simulation(seed, 0.01);
+      simulation.paced = 1;
+      simulation.slack = 0.1;
+      Target line = simulation.line(0.9, speedup -> Math.min(0, 0.1 + 0.9 * speedup));
+      Opportunity found = simulation.experiments(80).of(line);
+      assertThat(found.verdict()).isNotEqualTo(Verdict.GAIN);
+      assertThat(found.last().low()).isNotPositive();
+    }
+  }
+
+  @Test
   void aWaitThatNoHookSeesIsRankedByRealSlowdowns() {
     for (int seed = 0; seed < 50; seed++) {
       Simulation simulation = new Simulation(seed, 0.02);
@@ -96,7 +109,9 @@ class PlaceboTest {
     simulation.paced = 0.5;
     Target critical = simulation.critical(0.4);
     Target irrelevant = simulation.irrelevant(0.3);
-    simulation.seconds(20);
+    while (simulation.windows < 400) {
+      assertThat(simulation.experiments(1).point().caveat() + "").doesNotContain("No speedup can");
+    }
     assertThat(simulation.point().caveat()).contains("real slowdowns");
     assertThat(simulation.of(critical).last().gain()).isCloseTo(0.3, within(0.02));
     assertThat(simulation.of(irrelevant).last().gain()).isCloseTo(0, within(0.02));

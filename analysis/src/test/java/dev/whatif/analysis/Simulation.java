@@ -96,7 +96,7 @@ final class Simulation {
   void run(Plan plan) {
     plans.add(plan);
     Line line = lines.get(plan.target());
-    analysis.add(new Experiment("run", plan.target(), "Cart.java", 0,
+    analysis.add(new Experiment("run", plan.target(), "Cart.java", 1 + windows,
         plan.steps().stream().map(step -> window(line, step, plan.kind())).toList()));
   }
 

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one line of a profile. A missing field is zero or empty, and an unknown one is skipped. */
@@ -163,6 +164,7 @@ final class EntryDecoder {
     String sourceFile = null;
     long atNanos = 0;
     List<Window> windows = List.of();
+    List<Window> special = List.of();
     while (nextField()) {
       switch (json.currentName()) {
         case "run" -> run = string();
@@ -170,13 +172,15 @@ final class EntryDecoder {
         case "file" -> sourceFile = string();
         case "at" -> atNanos = number();
         case "windows" -> windows = list(this::window);
+        case "special" -> special = list(this::window);
         default -> json.skipChildren();
       }
     }
     if (target != null && sourceFile != null && target.source().file().isEmpty()) {
       target = target.writtenAt(new Source(target.className(), sourceFile, target.line()));
     }
-    return new Experiment(required(run, "run"), target, sourceFile, atNanos, windows);
+    return new Experiment(required(run, "run"), target, sourceFile, atNanos,
+        Stream.concat(windows.stream(), special.stream()).toList());
   }
 
   private Window window() throws IOException {

@@ -139,14 +139,20 @@ final class EntryEncoder {
     field("target", experiment.target());
     field("file", experiment.sourceFile());
     field("at", experiment.atNanos());
-    if (!experiment.windows().isEmpty()) {
-      json.writeArrayFieldStart("windows");
-      for (Window window : experiment.windows()) {
+    windows("windows", experiment.windows().stream().filter(window -> window.kind() == Window.Kind.PLAIN).toList());
+    // A reader that knows no kinds would take these for baselines and placebos.
+    windows("special", experiment.windows().stream().filter(window -> window.kind() != Window.Kind.PLAIN).toList());
+    json.writeEndObject();
+  }
+
+  private void windows(String name, List<Window> windows) throws IOException {
+    if (!windows.isEmpty()) {
+      json.writeArrayFieldStart(name);
+      for (Window window : windows) {
         write(window);
       }
       json.writeEndArray();
     }
-    json.writeEndObject();
   }
 
   private void write(Window window) throws IOException {

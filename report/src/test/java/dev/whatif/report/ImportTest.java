@@ -103,6 +103,14 @@ class ImportTest {
   }
 
   @Test
+  void samplesOfUnknownLengthWidenNoInterval() throws IOException {
+    Opportunity plain = best(read(cozText(1)));
+    Opportunity sampled = best(read(cozText(1) + "samples\tlocation=src/a b.c:7\tcount=5000\n"));
+    assertThat(sampled.ordinary().cpuShare()).isPositive();
+    assertThat(sampled.last().margin()).isCloseTo(plain.last().margin(), within(1e-4));
+  }
+
+  @Test
   void intervalsHoldTheTruth() throws IOException {
     List<Boolean> held = new ArrayList<>();
     for (int seed = 0; seed < 40; seed++) {

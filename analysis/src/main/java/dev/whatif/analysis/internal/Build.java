@@ -70,11 +70,10 @@ public final class Build {
     return entries.experiments();
   }
 
-  /** The findings. The awaited targets have had no experiment yet, and count against being settled. */
-  public Result result(List<String> firstNotes, Set<Target> awaited) {
+  /** The findings. The planner's backlog counts against being settled. */
+  public Result result(List<String> firstNotes, long backlog) {
     Map<Target, Need> known = needs();
-    double progress = known.values().stream().mapToDouble(Need::progress).sum()
-        / Math.max(1, known.size() + awaited.stream().filter(target -> !known.containsKey(target)).count());
+    double progress = known.values().stream().mapToDouble(Need::progress).sum() / Math.max(1, known.size() + backlog);
     List<String> allNotes = new ArrayList<>(firstNotes);
     if (entries.leftOut() > 0) {
       allNotes.add(entries.leftOut() + " of " + experiments() + " experiments are left out, since the program then ran at "
@@ -85,7 +84,7 @@ public final class Build {
         runs.stream().sorted(Comparator.comparingLong(RunStart::epochMillis)).toList(), experiments(), List.copyOf(allNotes),
         gcShare(), rankings().stream().map(Ranking::point).toList(), ordinary().hottest(HOTSPOTS),
         rankings().stream().flatMap(Ranking::verifications).toList(),
-        placeboInDoubt() || wantsHold() ? Math.min(0.9, progress) : progress);
+        placeboInDoubt() ? Math.min(0.9, progress) : progress);
   }
 
   /** The latest measurements behind a curve. */

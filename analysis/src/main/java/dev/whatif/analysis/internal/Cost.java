@@ -65,6 +65,10 @@ record Cost(double time, double removed, double work, double offCore, double rel
     return difference > 0.6 * Math.max(work, other.work) && difference > 0.1 * Math.min(time, other.time);
   }
 
+  Cost asDisturbed() {
+    return new Cost(time, removed, work, offCore, relayed, added, true);
+  }
+
   Cost meanWith(Cost other) {
     return new Cost((time + other.time) / 2, 0, (work + other.work) / 2, (offCore + other.offCore) / 2,
         (relayed + other.relayed) / 2, 0, disturbed || other.disturbed);

@@ -11,7 +11,7 @@ record Level(double speedup, long count, double gain, double variance, double sh
   /** From windows that each had a baseline beside them. */
   static Level paired(double speedup, Moments moments, Variance pool) {
     double noise = pool.moderate(moments.noise(), moments.degrees()).value();
-    double phases = (moments.scatter() - moments.noise()) / Math.max(1, moments.degrees());
+    double phases = moments.phaseScatter() / Math.max(1, moments.degrees());
     // Dividing by a noisy baseline inflates a ratio by the baseline's variance, which is half the pair's.
     double gain = 1 - (1 - moments.gain()) / (1 + Math.min(0.1, pool.value()) / 2);
     long count = moments.count();

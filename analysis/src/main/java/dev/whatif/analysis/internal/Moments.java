@@ -86,6 +86,11 @@ final class Moments {
     return Statistics.clamp(scatter() - 2 * slope * (products - gains * reach()) + slope * slope * reachScatter(), 0, scatter());
   }
 
+  /** The rest. A phase that was met only a few times may well have been met once more, so it counts as if it had. */
+  double phaseScatter() {
+    return scatter() - noise() + (active > 0 && active < count ? Math.pow(gains / active, 2) : 0);
+  }
+
   private double reachScatter() {
     return Math.max(0, reachSquares - reaches * reach());
   }

@@ -22,18 +22,18 @@ public record Need(
   /** Where the gain cannot be larger than this, a straight line is close enough. */
   private static final double STRAIGHT_BELOW = 0.10;
   /** A smaller target's verdict of no effect is not checked, since it could gain little anyway. */
-  private static final double LARGE = 0.10;
-  private static final int FIRST_CHECK = 4;
+  static final double LARGE = 0.10;
   private static final int EXPERIMENTS_PER_CHECK = 8;
 
   /** The bar is the gain of the third best target at its largest speedup. */
   static Need of(Estimate estimate, PointModel.TargetFits fits, double bar) {
     Gain last = estimate.last();
+    SlowdownFit slowed = estimate.basis() == Basis.REAL_SLOWDOWN ? fits.real() : null;
     double margin = 0;
     double size = 0;
     double high = 0;
     for (Gain entry : estimate.curve()) {
-      margin = Math.max(margin, noiseOf(estimate, entry));
+      margin = Math.max(margin, slowed == null ? entry.margin() : slowed.noise(fits.model().besideSlowdowns, entry.speedup()));
       size = Math.max(size, Math.abs(entry.gain()));
       high = Math.max(high, entry.high());
     }
@@ -51,22 +51,16 @@ public record Need(
     boolean wholeCurve = firstLook || lagging || size >= Math.max(STRAIGHT_BELOW, last.margin());
     boolean matters = irrelevant ? fits.model().footprint.own() >= LARGE : last.gain() >= Math.max(bar, Verdict.NEGLIGIBLE);
     return new Need(doubt, progress, wholeCurve, estimate.reach() == 0, estimate.trusted(), !estimate.trusted(),
-        estimate.trusted() && isCheckDue(matters, experiments, fits));
+        estimate.trusted() && isCheckDue(matters, experiments - (irrelevant ? 2 : SETTLED_EXPERIMENTS), fits));
   }
 
-  /** The part of an interval that more experiments would narrow. What a slowdown allows for a bend stays. */
-  private static double noiseOf(Estimate estimate, Gain entry) {
-    return estimate.basis() == Basis.REAL_SLOWDOWN
-        ? Math.max(0, entry.high() / Moments.HIGHEST_YIELD - entry.gain()) : entry.margin();
-  }
-
-  /** A check that is off is repeated, in turn with the speedups, until it agrees or disagrees. */
-  private static boolean isCheckDue(boolean matters, long experiments, PointModel.TargetFits fits) {
+  /** The first check comes when the target could settle. One that is off is repeated until it agrees or disagrees. */
+  private static boolean isCheckDue(boolean matters, long spareExperiments, PointModel.TargetFits fits) {
     Verification check = fits.check();
     long checks = fits.model().verifier.added();
     boolean off = check != null
         && Math.abs(check.difference()) > Math.max(Verification.TOLERANCE, (check.high() - check.low()) / 3);
-    return (matters || off) && experiments >= FIRST_CHECK + (off ? 1 : EXPERIMENTS_PER_CHECK) * checks;
+    return (matters || off) && spareExperiments >= (off ? 1 : EXPERIMENTS_PER_CHECK) * checks;
   }
 
   /** The need that serves two progress points. */

@@ -31,6 +31,11 @@ final class OrdinaryProfile {
     double surveyedNanos;
     double cpuNanos;
     double waitNanos;
+
+    /** How many threads this much sampled time stands for. Other tools' samples come with no length, and give 0. */
+    double threads(double nanos) {
+      return surveyedNanos == 0 ? 0 : nanos / surveyedNanos;
+    }
   }
 
   private final Map<Target, Time> times = new HashMap<>();
@@ -111,17 +116,17 @@ final class OrdinaryProfile {
 
   /** How many threads are in a target at once, on average. */
   double threadsIn(Target target) {
-    return nanos(target) / Math.max(1, stretchOf(target.process()).surveyedNanos);
+    return stretchOf(target.process()).threads(nanos(target));
   }
 
   /** How many cores the program keeps busy; 0 if it was never surveyed. */
   double busyCores() {
-    return stretchOfProcess.values().stream().mapToDouble(each -> each.cpuNanos / Math.max(1, each.surveyedNanos)).sum();
+    return stretchOfProcess.values().stream().mapToDouble(each -> each.threads(each.cpuNanos)).sum();
   }
 
   /** How many threads wait for the outside world on behalf of code in scope, on average. */
   double waitingThreads() {
-    return stretchOfProcess.values().stream().mapToDouble(each -> each.waitNanos / Math.max(1, each.surveyedNanos)).sum();
+    return stretchOfProcess.values().stream().mapToDouble(each -> each.threads(each.waitNanos)).sum();
   }
 
   @Nullable Hotspot hotspot(Target target) {

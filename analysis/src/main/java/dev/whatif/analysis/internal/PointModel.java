@@ -29,6 +29,7 @@ final class PointModel {
   private final Series unhooked = new Series(new Noise());
   /** The baselines of the placebos, in which no probe is armed. */
   final Footprint unprobed = new Footprint();
+  private final UsualCost usualCost = new UsualCost();
   private final Replicas replicas = new Replicas();
   private Cell batchBaselines = new Cell(noise);
   private double batchUnit;
@@ -121,7 +122,7 @@ final class PointModel {
     for (Window window : windows) {
       Reading reading = window.isBaseline() ? readingIn(window) : null;
       if (reading != null) {
-        Cost cost = Cost.of(window, reading, kind);
+        Cost cost = usualCost.judge(Cost.of(window, reading, kind), noise);
         baseline = new Baseline(baseline == null ? cost : baseline.cost.meanWith(cost),
             Cost.of(window, reading, PointKind.THROUGHPUT), reading.latencies(), window.seen());
         replicas.addBaseline(run, reading);
@@ -153,7 +154,7 @@ final class PointModel {
       addPair(window.kind() == Window.Kind.HOLD ? holds : unhooked, window.speedup(), baseline.cost, cost, false);
     }
     Cost rate = Cost.of(window, reading, PointKind.THROUGHPUT);
-    if (kind == PointKind.LATENCY && rate.isUsable() && baseline.rate.isUsable()) {
+    if (kind == PointKind.LATENCY && window.kind() == Window.Kind.PLAIN && rate.isUsable() && baseline.rate.isUsable()) {
       addPair(arrivals, window.speedup(), baseline.rate, rate, false);
     }
   }
@@ -225,7 +226,7 @@ final class PointModel {
     targets.forEach((target, own) -> {
       boolean fitted = !own.speedups.isEmpty() && (kind != PointKind.RUN_TIME || baselines.count() > 0);
       Fit virtual = !fitted ? null : kind == PointKind.RUN_TIME ? own.speedups.fit(pool, baselines) : own.speedups.fit(pool);
-      fits.put(target, new TargetFits(own, virtual, own.slowdowns.slowdownFit(slowdownPool),
+      fits.put(target, new TargetFits(own, virtual, own.slowdowns.slowdownFit(slowdownPool, kind),
           own.verifier.added() == 0 ? null : own.verifier.verify(target, name, kind, pool)));
     });
     holds.screen();

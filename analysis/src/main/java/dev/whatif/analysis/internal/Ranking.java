@@ -35,10 +35,10 @@ final class Ranking {
   Ranking(PointModel model, OrdinaryProfile ordinary, Map<Target, String> sourceFiles, int cores, double gcShare) {
     this.model = model;
     this.fits = model.fit();
-    // One slowdown that shows a gain outweighs any catching up: part of the load is not paced.
-    paced = !placebo().isTrusted() && fits.catchUp() == CatchUp.CAUGHT_UP && fits.targets().values().stream()
-        .map(PointModel.TargetFits::real)
-        .noneMatch(real -> real != null && real.least() > 0 && real.chanceOfRise() < threshold());
+    // Catching up is not enough, since only part of the load may be paced.
+    paced = !placebo().isTrusted() && fits.catchUp() == CatchUp.CAUGHT_UP
+        && fits.targets().values().stream().anyMatch(own -> own.real() != null)
+        && fits.targets().values().stream().allMatch(this::isShownFlat);
     blindSpots = new BlindSpots(model, fits, paced, ordinary, cores, gcShare);
     fits.targets().forEach((target, own) -> {
       Estimate estimate = estimate(own, weight(target, own, ordinary, gcShare));
@@ -56,6 +56,12 @@ final class Ranking {
     opportunities.sort(Comparator.comparingDouble((Opportunity opportunity) -> -opportunity.impact())
         .thenComparingDouble(opportunity -> -opportunity.last().high())
         .thenComparing(opportunity -> opportunity.target().toString()));
+  }
+
+  private boolean isShownFlat(PointModel.TargetFits own) {
+    SlowdownFit real = own.real();
+    boolean small = own.model().footprint.whole() + own.model().footprint.relayed() < Need.LARGE;
+    return real == null ? small : (small || real.experiments() >= SlowdownFit.FEWEST) && real.chanceOfRise() >= threshold();
   }
 
   /** Experiments that all fell into the target's phase must not speak for the rest of the run. */

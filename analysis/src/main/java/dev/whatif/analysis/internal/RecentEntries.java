@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +42,11 @@ final class RecentEntries {
   private long size;
   /** How many of those held have been added to the evidence or left out of it. */
   private int decided;
+  /** The steady level of the experiments that are no longer held. */
+  private final Map<SteadyPhase.Source, SteadyPhase.Load> earlier = new HashMap<>();
   private boolean forgotten;
+  /** How many experiments have been left out since the evidence was begun. */
+  private long skipped;
   private long experiments;
   private long counted;
 
@@ -70,17 +75,19 @@ final class RecentEntries {
     held.add(entry);
     size += entry.size;
     if (size > CAPACITY) {
-      decide();
       List<Held> older = held.subList(0, (held.size() + 1) / 2);
+      decideUpTo(older.size());
+      bySource(older.stream().filter(each -> each.inEvidence).toList()).forEach((source, alike) ->
+          earlier.put(source, SteadyPhase.levelOf(loadsOf(alike))));
+      decided -= older.size();
       size -= older.stream().mapToLong(each -> each.size).sum();
       older.clear();
-      decided = held.size();
       forgotten = true;
     }
   }
 
   Evidence evidence() {
-    decide();
+    decideUpTo(held.size());
     return evidence;
   }
 
@@ -90,55 +97,63 @@ final class RecentEntries {
 
   /** How many experiments are not in the evidence. */
   long leftOut() {
-    decide();
+    decideUpTo(held.size());
     return experiments - counted;
   }
 
-  private void decide() {
-    if (decided == held.size()) {
+  private void decideUpTo(int end) {
+    if (decided >= end) {
       return;
     }
-    Map<String, List<Held>> runs = new HashMap<>();
-    held.forEach(each -> runs.computeIfAbsent(each.entry.run(), run -> new ArrayList<>()).add(each));
-    runs.values().forEach(RecentEntries::judge);
-    long misjudged = held.subList(0, decided).stream().filter(each -> each.steady != each.inEvidence).count();
-    // Starting over loses what has been forgotten, which only a change of phase is worth.
-    if (misjudged > (forgotten ? decided / 4 : 0)) {
+    // Starting over loses what has been forgotten, which only a phase that has outlasted it is worth.
+    boolean outlasted = forgotten && skipped > counted;
+    if (outlasted) {
+      earlier.clear();
+    }
+    judge();
+    if (outlasted || (!forgotten && held.subList(0, decided).stream().anyMatch(each -> each.steady != each.inEvidence))) {
       evidence = new Evidence();
       decided = 0;
       counted = 0;
+      skipped = 0;
       forgotten = false;
     }
-    for (; decided < held.size(); decided++) {
+    for (; decided < end; decided++) {
       Held next = held.get(decided);
       next.inEvidence = next.steady;
       if (next.steady) {
         evidence.add(next.entry);
-        counted += next.entry instanceof Experiment ? 1 : 0;
+      }
+      if (next.entry instanceof Experiment) {
+        counted += next.steady ? 1 : 0;
+        skipped += next.steady ? 0 : 1;
       }
     }
   }
 
-  /** An entry with no load of its own goes with the next that has one, or else with the last. */
-  private static void judge(List<Held> run) {
-    Map<List<?>, List<Held>> byPoint = new HashMap<>();
-    for (Held each : run) {
-      if (each.load != null) {
-        byPoint.computeIfAbsent(List.of(each.load.point(), each.load.kind()), point -> new ArrayList<>()).add(each);
-      }
-    }
-    for (List<Held> alike : byPoint.values()) {
-      boolean[] steady = SteadyPhase.of(alike.stream().map(each -> Objects.requireNonNull(each.load)).toList());
+  /** An entry with no load of its own goes with its run's next one that has a load, or else with the last. */
+  private void judge() {
+    bySource(held).forEach((source, alike) -> {
+      boolean[] steady = SteadyPhase.of(loadsOf(alike), earlier.get(source));
       for (int i = 0; i < steady.length; i++) {
         alike.get(i).steady = steady[i];
       }
+    });
+    Map<String, Boolean> next = new HashMap<>();
+    held.stream().filter(each -> each.load != null).forEach(each -> next.put(each.entry.run(), each.steady));
+    for (int i = held.size() - 1; i >= 0; i--) {
+      Held each = held.get(i);
+      each.steady = each.load == null ? next.getOrDefault(each.entry.run(), true) : each.steady;
+      next.put(each.entry.run(), each.steady);
     }
-    boolean next =
-        run.stream().filter(each -> each.load != null).reduce((one, later) -> later).map(last -> last.steady).orElse(true);
-    for (int i = run.size() - 1; i >= 0; i--) {
-      Held each = run.get(i);
-      each.steady = each.load == null ? next : each.steady;
-      next = each.steady;
-    }
+  }
+
+  private static Map<SteadyPhase.Source, List<Held>> bySource(List<Held> entries) {
+    return entries.stream().filter(each -> each.load != null)
+        .collect(Collectors.groupingBy(each -> Objects.requireNonNull(each.load).source()));
+  }
+
+  private static List<SteadyPhase.Load> loadsOf(List<Held> entries) {
+    return entries.stream().map(each -> Objects.requireNonNull(each.load)).toList();
   }
 }

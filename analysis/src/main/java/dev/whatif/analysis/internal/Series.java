@@ -2,6 +2,7 @@ package dev.whatif.analysis.internal;
 
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Measurement;
+import dev.whatif.profile.PointKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -96,8 +97,8 @@ final class Series {
   }
 
   /** The curve that these observations give if they are slowdowns. */
-  @Nullable SlowdownFit slowdownFit(Variance pool) {
-    return SlowdownFit.of(levels(pool), ownVariance(pool).degrees());
+  @Nullable SlowdownFit slowdownFit(Variance pool, PointKind kind) {
+    return SlowdownFit.of(levels(pool), ownVariance(pool).degrees(), kind);
   }
 
   boolean isEmpty() {

@@ -2,6 +2,7 @@ package dev.whatif.analysis.internal;
 
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Verdict;
+import dev.whatif.profile.PointKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param chanceOfRise how likely noise alone is to make the slowdowns look this costly
  */
 record SlowdownFit(long experiments, double sensitivity, double least, double most, double bend, double chanceOfRise) {
+  static final int FEWEST = 3;
+
   /** A smaller slowdown is near enough to the origin to say that a speedup gains. */
   private static final double NEAR = 0.5;
   /** The lower end of the curve rises at half the slope up to this speedup, and is level from there on. */
@@ -23,12 +26,11 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
   /** By this share of itself, the slope of a large slowdown may exceed that at the origin. */
   private static final double USUAL_BEND = 0.5;
   private static final double SHARPEST_BEND = 3;
-  private static final int FEWEST = 3;
 
   private record Slope(double slowdown, long count, double reach, double value, double variance, double margin) {}
 
   /** Each level is a slowdown, whose gain is that of taking it away again. Null if the target never ran in one. */
-  static @Nullable SlowdownFit of(List<Level> levels, double degrees) {
+  static @Nullable SlowdownFit of(List<Level> levels, double degrees, PointKind kind) {
     List<Slope> slopes = levels.stream().filter(level -> level.reach() > 1e-9).map(level -> slope(level, degrees)).toList();
     if (slopes.isEmpty()) {
       return null;
@@ -50,7 +52,8 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
     double sensitivity = mean * mean * mean / (mean * mean + 1 / precision);
     double steepening = (far.value - far.margin) / Math.max(1e-9, near.value + near.margin);
     double bend = steepening > 1 ? Math.min(SHARPEST_BEND, 2 * Math.log(steepening) / (far.slowdown - near.slowdown)) : 0;
-    boolean telling = near.slowdown < NEAR && near.count >= FEWEST;
+    // A throughput that steepens has a kink, as when a paced load runs out of slack, and that may lie nearer than any slowdown.
+    boolean telling = near.slowdown < NEAR && near.count >= FEWEST && (bend == 0 || kind == PointKind.LATENCY);
     // What costs next to nothing at the largest slowdown cannot be worth a speedup.
     double chance = Math.max(Statistics.tail(near.value - Fit.allowance(0) / near.reach, near.variance, degrees),
         Statistics.tail(far.value - Verdict.NEGLIGIBLE / far.reach, far.variance, degrees));
@@ -77,6 +80,11 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
     // Nothing takes less than no time, however steep the slope.
     double gain = Math.min(Math.min(high, speedup), Math.min(ceiling, sensitivity) * size * bent(speedup));
     return new Gain(speedup, gain, Math.min(gain, low) - Fit.allowance(0), high);
+  }
+
+  /** The part of the largest interval that more experiments would narrow. What it allows for a bend stays. */
+  double noise(Footprint footprint, double speedup) {
+    return Math.min(1, (most - sensitivity) * (footprint.whole() + footprint.relayed()) * bent(speedup));
   }
 
   private double bent(double speedup) {

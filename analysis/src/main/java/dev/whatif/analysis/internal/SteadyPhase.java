@@ -28,16 +28,19 @@ final class SteadyPhase {
   private static final double REACHED = Math.log(1.03);
   private static final int FEWEST_OF_A_TARGET = 3;
 
+  /** Only loads from one source can be compared. */
+  record Source(String run, String point, PointKind kind) {}
+
   /** The logarithms of what an experiment's baseline saw at its busiest point. The latency is 0 for a throughput. */
-  record Load(String point, PointKind kind, Optional<Target> target, double rate, double latency) {
-    /** Null for an experiment with no usable baseline. */
+  record Load(Source source, Optional<Target> target, double rate, double latency) {
+    /** Null for an experiment with no usable baseline, or with no place in time, as when it is imported. */
     static @Nullable Load of(Experiment experiment) {
       // A latency point tells the rate too.
       return experiment.windows().stream().filter(Window::isBaseline).flatMap(window -> window.readings().stream())
-          .filter(reading -> reading.kind() != PointKind.RUN_TIME)
+          .filter(reading -> reading.kind() != PointKind.RUN_TIME && experiment.atNanos() > 0)
           .max(Comparator.comparingDouble(reading -> (reading.kind() == PointKind.LATENCY ? 2.0 : 1.0) * reading.count()))
-          .map(reading -> new Load(reading.point(), reading.kind(), Optional.ofNullable(experiment.target()),
-              Math.log(reading.count() / (double) reading.nanos()),
+          .map(reading -> new Load(new Source(experiment.run(), reading.point(), reading.kind()),
+              Optional.ofNullable(experiment.target()), Math.log(reading.count() / (double) reading.nanos()),
               reading.latencyNanos() > 0 ? Math.log(reading.latencyNanos() / (double) reading.count()) : 0))
           .filter(load -> Double.isFinite(load.rate + load.latency)).orElse(null);
     }
@@ -45,15 +48,23 @@ final class SteadyPhase {
 
   private SteadyPhase() {}
 
-  /** Takes one run's experiments at one point, in order. */
-  static boolean[] of(List<Load> loads) {
+  /**
+   * Takes one run's experiments at one point, in order.
+   *
+   * @param earlier the level of the steady ones that came before these, if there were any
+   */
+  static boolean[] of(List<Load> loads, @Nullable Load earlier) {
     boolean[] steady = new boolean[loads.size()];
     Arrays.fill(steady, true);
     if (loads.size() > NEIGHBOURS) {
-      keepUsual(withoutProbes(loads, Load::rate), steady);
-      keepUsual(withoutProbes(loads, Load::latency), steady);
+      keepUsual(withoutProbes(loads, Load::rate), earlier == null ? Double.NaN : earlier.rate, steady);
+      keepUsual(withoutProbes(loads, Load::latency), earlier == null ? Double.NaN : earlier.latency, steady);
     }
     return steady;
+  }
+
+  static Load levelOf(List<Load> loads) {
+    return new Load(loads.get(0).source, Optional.empty(), median(loads, Load::rate), median(loads, Load::latency));
   }
 
   /** A probe in a tight loop slows the program while it is armed, and that is no other phase. */
@@ -72,7 +83,7 @@ final class SteadyPhase {
     return Statistics.median(loads.stream().mapToDouble(value).toArray(), loads.size());
   }
 
-  private static void keepUsual(double[] values, boolean[] steady) {
+  private static void keepUsual(double[] values, double earlier, boolean[] steady) {
     int size = values.length;
     double[] levels = new double[size];
     double[] steps = new double[size - 1];
@@ -90,10 +101,10 @@ final class SteadyPhase {
       later += steady[i] ? 1 : 0;
     }
     // Of an odd number, so that it is a level that the run has had.
-    double usual = Statistics.median(scratch, later - (1 - later % 2));
+    double usual = Double.isNaN(earlier) ? Statistics.median(scratch, later - (1 - later % 2)) : earlier;
     double band = Math.max(SAME_LEVEL, CHANCE_IN_STEPS * Statistics.median(steps, size - 1));
     // A run that began at another level is warm once it has reached the usual one, and not when it is merely near.
-    boolean cold = Math.abs(levels[0] - usual) > band;
+    boolean cold = Double.isNaN(earlier) && Math.abs(levels[0] - usual) > band;
     for (int i = 0; i < size; i++) {
       cold &= i < size / 2 && (levels[i] - usual) * Math.signum(levels[0] - usual) > REACHED;
       steady[i] &= !cold && Math.abs(levels[i] - usual) <= band;

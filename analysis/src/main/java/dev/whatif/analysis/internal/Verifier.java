@@ -39,7 +39,8 @@ final class Verifier {
     double loss = losses.moments().gain();
     double difference = moments.gain();
     Variance variance = pool.moderate(moments.scatter(), moments.degrees());
-    if (moments.scatter() > WILD * pool.value() * moments.degrees()) {
+    boolean alone = pool.equals(Variance.UNKNOWN) && moments.count() >= MIN_EXPERIMENTS;
+    if (alone || moments.scatter() > WILD * pool.value() * moments.degrees()) {
       variance = new Variance(moments.scatter() / Math.max(1, moments.degrees()), moments.degrees());
     }
     double margin = Math.hypot(Statistics.margin(variance.value() / moments.count(), variance.degrees()), Fit.allowance(0));

@@ -9,16 +9,16 @@ import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Samples the threads that are blocked in a native library, where no hook and no CPU sample sees them. For one agent thread. */
 public final class NativeWaits {
   private static final int MAX_THREADS = 4096;
   private static final int MAX_DEPTH = 256;
   private static final int MAX_SAMPLES = 4096;
+  /** Each look at a stack stops the program, so an idle thread gets no more in one survey. */
+  private static final int MAX_IDLE_LOOKS = 6;
 
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
   private record Sample(StackTraceElement[] stack, long nanos, Context context, long thread, long at) {}
@@ -26,8 +26,8 @@ public final class NativeWaits {
   private final ThreadMXBean jvm = ManagementFactory.getThreadMXBean();
   private final ThreadLocals locals;
   private final List<Sample> samples = new ArrayList<>();
-  /** Threads that waited with no code in scope on their stack, as an I/O loop does. They get no second look in a survey. */
-  private final Set<Long> outOfScope = new HashSet<>();
+  /** How often in a row each thread has waited with no code in scope on its stack, as an I/O loop does. */
+  private final Map<Long, Integer> outOfScope = new HashMap<>();
 
   public NativeWaits(Listener listener) {
     locals = listener.locals();
@@ -47,9 +47,10 @@ public final class NativeWaits {
       if (info != null && info.isInNative()) {
         StackTraceElement[] stack = info.getStackTrace();
         if (Arrays.stream(stack).noneMatch(frame -> tally.isInScope(frame.getClassName()))) {
-          outOfScope.add(info.getThreadId());
+          outOfScope.merge(info.getThreadId(), 1, Integer::sum);
         } else if (!stack[0].isNativeMethod() || !Names.isInJdk(stack[0].getClassName())) {
           long id = info.getThreadId();
+          outOfScope.remove(id);
           samples.add(new Sample(stack, nanos, running.getOrDefault(id, Context.NONE), id, System.nanoTime()));
         }
       }
@@ -73,7 +74,8 @@ public final class NativeWaits {
   private Map<Long, Context> runningOutsideHooks() {
     Map<Long, Context> running = new HashMap<>();
     for (Thread thread : ThreadLocals.platformThreads(MAX_THREADS)) {
-      if (thread.getState() == Thread.State.RUNNABLE && !AgentThread.is(thread) && !outOfScope.contains(thread.getId())) {
+      if (thread.getState() == Thread.State.RUNNABLE && !AgentThread.is(thread)
+          && outOfScope.getOrDefault(thread.getId(), 0) < MAX_IDLE_LOOKS) {
         ThreadState state = locals.stateOf(thread);
         Context context = state == null || state.context == null ? Context.NONE : state.context.current();
         if ((state == null || state.waitDepth == 0) && !context.excluded) {
@@ -84,6 +86,7 @@ public final class NativeWaits {
     return running;
   }
 
+  /** A coarse clock does that for a running thread too. The CPU samples then lack native code, so its time still counts once. */
   private boolean standsStill(long thread) {
     long before = jvm.getThreadCpuTime(thread);
     return jvm.getThreadCpuTime(thread) == before;
