@@ -15,9 +15,11 @@ import java.util.List;
 
 /** What the entries read so far show, in the forms that the commands print. */
 final class Findings {
-  private static final int UNDECIDED = 3;
+  private final Profile profile;
 
-  private final Profile profile = new Profile();
+  Findings(Profile profile) {
+    this.profile = profile;
+  }
 
   void add(Entry entry) {
     profile.add(entry);
@@ -58,7 +60,7 @@ final class Findings {
     }
     if (agree == 0) {
       Terminal.say("Verification is undecided" + tally + " Run for longer, or name a --target.");
-      return UNDECIDED;
+      return Main.UNDECIDED;
     }
     Terminal.say("Verification passed: predictions match real slowdowns" + tally);
     return 0;

@@ -1,9 +1,11 @@
 package dev.whatif.cli;
 
+import dev.whatif.analysis.Result;
 import dev.whatif.profile.LaunchFolder;
 import dev.whatif.profile.Option;
 import dev.whatif.profile.Option.Setting;
 import dev.whatif.profile.Options;
+import dev.whatif.profile.SuggestionNotes;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -28,7 +30,8 @@ final class ProfiledRun {
 
   /** Checks all that can be checked before the program starts. */
   ProfiledRun(List<Setting> settings, JavaCommand java, Scratch scratch) throws IOException {
-    options = meetingIn(scratch, Options.of(settings), java);
+    Options given = Options.of(settings);
+    options = meetingIn(scratch, given.runs() > 0 ? given.inSeries() : given, java);
     this.java = java;
     Path jar = Installation.agentJar();
     if (!Files.isRegularFile(jar)) {
@@ -46,7 +49,7 @@ final class ProfiledRun {
     return single ? given : given.with(List.of(new Setting(Option.GROUP, LaunchFolder.PREFIX + scratch.folder())));
   }
 
-  /** Returns the program's exit status, or 0 if whatif stopped it. */
+  /** Returns the program's exit status, or 0 if whatif stopped it and it ended cleanly. */
   int run(Launcher launcher, Redirect output) throws IOException, InterruptedException {
     boolean live = Terminal.showsStatus();
     int status = 0;
@@ -93,8 +96,7 @@ final class ProfiledRun {
       profile.follow();
       // Under a script, the agent that finished may have been that of a short step before the program.
       if (System.nanoTime() - start >= limit || (stopsWithAgent && profile.agentFinished() && (java.isJava() || isSettled()))) {
-        child.stop();
-        return 0;
+        return child.stop();
       }
     }
   }
@@ -116,7 +118,9 @@ final class ProfiledRun {
   }
 
   private boolean isSettled() {
-    return findings().result().settled();
+    Result result = findings().result();
+    return options.suggest() ? result.notes().stream().anyMatch(note -> note.startsWith(SuggestionNotes.SETTLED))
+        : result.settled();
   }
 
   private String whyNothing(int status) {

@@ -28,6 +28,8 @@ final class Syntax {
             .description("Report only the runs with this fact, as given to --fact. Repeatable.").build())
         .addOption(OptionSpec.builder("--group-by").paramLabel("KEY").type(List.class).auxiliaryTypes(String.class)
             .description("Report the runs apart for each value of this fact. Repeatable.").build())
+        .addOption(OptionSpec.builder("--pool").type(boolean.class)
+            .description("Pool all runs of the newest build, also those that differ from the newest run.").build())
         .addPositional(PositionalParamSpec.builder().paramLabel("FILE").arity("1..*").required(true).type(List.class)
             .auxiliaryTypes(Path.class).description("A profile by whatif, Coz, JCoz or rocprofiler-systems.").build());
     CommandSpec diff = writer("diff", "Check whether a change gained what was predicted, and where the bottleneck moved.",
@@ -43,7 +45,7 @@ final class Syntax {
         .addSubcommand("control", control())
         .addSubcommand("report", report)
         .addSubcommand("suggest",
-            launcher("suggest", "Watch a Java program for 10 s, and suggest progress points.", SuggestCommand.OPTIONS::contains))
+            launcher("suggest", "Watch a Java program at work, and suggest progress points.", SuggestCommand.OPTIONS::contains))
         .addSubcommand("diff", diff)
         .addSubcommand("verify", launcher("verify", "Check that predictions for a program match real slowdowns."))
         .addSubcommand("demo", command("demo", "Profile an example, fix it, and compare the gain with the prediction."));
@@ -118,7 +120,8 @@ final class Syntax {
       if (offered.test(option)) {
         String flag = "--" + option.key();
         OptionSpec.Builder builder = OptionSpec.builder(option == Option.OUTPUT ? new String[] {"-o", flag} : new String[] {flag})
-            .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : ""));
+            .description(option.help().replace("%", "%%") + (option.repeatable() ? " Repeatable." : "")
+                + (option == Option.OUTPUT ? " A name such as report.html gets a report instead." : ""));
         if (!option.isFlag()) {
           builder.paramLabel(option.label()).type(List.class).auxiliaryTypes(String.class);
         }

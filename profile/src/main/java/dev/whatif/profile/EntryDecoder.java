@@ -70,6 +70,7 @@ final class EntryDecoder {
     long seed = 0;
     List<String> scope = List.of();
     Map<String, String> facts = Map.of();
+    String series = "";
     while (nextField()) {
       switch (json.currentName()) {
         case "run" -> run = string();
@@ -82,20 +83,21 @@ final class EntryDecoder {
         case "mode" -> mode = OptionValues.choice(string(), Mode.values());
         case "seed" -> seed = number();
         case "scope" -> scope = list(this::string);
-        case "facts" -> facts = facts();
+        case "facts" -> facts = strings();
+        case "series" -> series = string();
         default -> json.skipChildren();
       }
     }
-    return new RunStart(required(run, "run"), epochMillis, program, build, jdk, cores, backend, mode, seed, scope, facts);
+    return new RunStart(required(run, "run"), epochMillis, program, build, jdk, cores, backend, mode, seed, scope, facts, series);
   }
 
-  private Map<String, String> facts() throws IOException {
+  private Map<String, String> strings() throws IOException {
     expect(JsonToken.START_OBJECT, "an object");
-    Map<String, String> facts = new TreeMap<>();
+    Map<String, String> strings = new TreeMap<>();
     while (nextField()) {
-      facts.put(json.currentName(), string());
+      strings.put(json.currentName(), string());
     }
-    return Collections.unmodifiableMap(facts);
+    return Collections.unmodifiableMap(strings);
   }
 
   private Survey survey() throws IOException {
@@ -104,6 +106,7 @@ final class EntryDecoder {
     long cpuNanos = 0;
     List<Share> shares = List.of();
     List<Share> contexts = List.of();
+    Map<String, String> loaded = Map.of();
     while (nextField()) {
       switch (json.currentName()) {
         case "run" -> run = string();
@@ -111,10 +114,11 @@ final class EntryDecoder {
         case "cpu" -> cpuNanos = number();
         case "shares" -> shares = list(this::share);
         case "contexts" -> contexts = list(this::share);
+        case "loaded" -> loaded = strings();
         default -> json.skipChildren();
       }
     }
-    return new Survey(required(run, "run"), nanos, cpuNanos, shares, contexts);
+    return new Survey(required(run, "run"), nanos, cpuNanos, shares, contexts, loaded);
   }
 
   private Share share() throws IOException {
@@ -169,6 +173,9 @@ final class EntryDecoder {
         default -> json.skipChildren();
       }
     }
+    if (target != null && sourceFile != null && target.source().file().isEmpty()) {
+      target = target.writtenAt(new Source(target.className(), sourceFile, target.line()));
+    }
     return new Experiment(required(run, "run"), target, sourceFile, atNanos, windows);
   }
 
@@ -180,6 +187,12 @@ final class EntryDecoder {
     long targetNanos = 0;
     long gcNanos = 0;
     long stallNanos = 0;
+    long offCoreNanos = 0;
+    long relayedNanos = 0;
+    long addedNanos = 0;
+    long handOffs = 0;
+    long wakeUps = 0;
+    Window.Kind kind = Window.Kind.PLAIN;
     List<Reading> readings = List.of();
     while (nextField()) {
       switch (json.currentName()) {
@@ -189,11 +202,18 @@ final class EntryDecoder {
         case "target" -> targetNanos = number();
         case "gc" -> gcNanos = number();
         case "stall" -> stallNanos = number();
+        case "offCore" -> offCoreNanos = number();
+        case "relayed" -> relayedNanos = number();
+        case "added" -> addedNanos = number();
+        case "handOffs" -> handOffs = number();
+        case "wakeUps" -> wakeUps = number();
+        case "kind" -> kind = OptionValues.choice(string(), Window.Kind.values());
         case "readings" -> readings = list(this::reading);
         default -> json.skipChildren();
       }
     }
-    return new Window(speedup, slowdown, nanos, targetNanos, gcNanos, stallNanos, readings);
+    return new Window(speedup, slowdown, nanos, targetNanos, gcNanos, stallNanos, readings,
+        new Window.Seen(offCoreNanos, relayedNanos, addedNanos, handOffs, wakeUps), kind);
   }
 
   private Reading reading() throws IOException {
@@ -256,6 +276,10 @@ final class EntryDecoder {
     String process = "";
     boolean inclusive = false;
     String within = "";
+    String file = "";
+    String sourceClass = null;
+    int sourceLine = 0;
+    String inlinedAt = "";
     while (nextField()) {
       switch (json.currentName()) {
         case "class" -> className = string();
@@ -264,10 +288,16 @@ final class EntryDecoder {
         case "inclusive" -> inclusive = json.getBooleanValue();
         case "process" -> process = string();
         case "within" -> within = string();
+        case "file" -> file = string();
+        case "sourceClass" -> sourceClass = string();
+        case "sourceLine" -> sourceLine = smallNumber();
+        case "inlinedAt" -> inlinedAt = string();
         default -> json.skipChildren();
       }
     }
-    return new Target(required(className, "class"), required(method, "method"), line, inclusive, within, process);
+    String name = required(className, "class");
+    Source source = new Source(sourceClass == null ? name : sourceClass, file, sourceLine == 0 ? line : sourceLine, inlinedAt);
+    return new Target(name, required(method, "method"), line, inclusive, within, process, source);
   }
 
   /** Moves to the value of the next field that is not null. */

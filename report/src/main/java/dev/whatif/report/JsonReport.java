@@ -83,9 +83,9 @@ public final class JsonReport {
   private void opportunity(Opportunity opportunity, PointKind kind) throws IOException {
     Place place = Place.of(opportunity);
     json.target(opportunity.target());
-    boolean inFile = place.className() == null && !opportunity.target().isRegion();
-    json.string("sourceFile", inFile ? place.file() : opportunity.sourceFile());
+    json.string("sourceFile", place.file().isEmpty() ? null : place.file());
     json.constant("verdict", opportunity.verdict());
+    json.constant("basis", opportunity.basis());
     json.whole("experiments", opportunity.experiments());
     json.number("impact", opportunity.impact());
     Hotspot ordinary = opportunity.ordinary();

@@ -1,7 +1,7 @@
 package dev.whatif.runtime.internal.experiment;
 
+import dev.whatif.analysis.Plan;
 import dev.whatif.analysis.Planner;
-import dev.whatif.analysis.Planner.Plan;
 import dev.whatif.profile.Experiment;
 import dev.whatif.profile.PointKind;
 import dev.whatif.profile.Reading;
@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Studies one run of a batch job. The first run of a build is a survey; each later one is a single window, end to end. */
@@ -80,17 +81,14 @@ public final class BatchStudy implements Study {
       return bench.weaver().isNamed(sampled) ? List.of(sampled) : List.of();
     }
     return named.stream()
-        .filter(Spec::isPlain)
-        .filter(spec -> spec.mayMatchClass(sampled.className()))
-        .filter(spec -> spec.line() > 0 ? spec.line() == sampled.line() : spec.method().equals(sampled.method()))
-        .map(spec -> new Target(sampled.className(), sampled.method(), spec.line()))
+        .flatMap(spec -> Stream.of(sampled, sampled.wholeMethod()).filter(spec::names))
         .toList();
   }
 
   @Override
   public void conduct() throws Ticker.Stopped {
     while (true) {
-      bench.ticker().sleep(SURVEY_NANOS);
+      bench.surveyor().watch(bench.ticker(), SURVEY_NANOS);
       if (trial == null) {
         endSurvey();
         bench.surveyor().start();
@@ -109,10 +107,11 @@ public final class BatchStudy implements Study {
     }
     long now = System.nanoTime();
     Reading reading = new Reading(POINT, PointKind.RUN_TIME, 1, now - origin, bench.clock().delayAt(now), 0, List.of());
-    Window window = new Window(speedup, 0, now - origin, trial.ownNanos(), bench.meters().gcNanos(), 0, List.of(reading));
+    Window window = new Window(speedup, 0, now - origin, trial.ownNanos(), bench.meters().gcNanos(), 0, List.of(reading),
+        Windows.seen(trial.totals()), Window.Kind.PLAIN);
     for (Probe probe : bench.weaver().probes()) {
       if (probe.target().equals(target)) {
-        bench.journal().accept(new Experiment(bench.run(), target, probe.sourceFile(), 0, List.of(window)));
+        bench.journal().accept(new Experiment(bench.run(), probe.target(), probe.sourceFile(), 0, List.of(window)));
         return List.of();
       }
     }

@@ -60,7 +60,7 @@ final class Candidates {
   }
 
   private Map<Target, Set<Target>> missing() {
-    double worthABatch = probed.size() > MIN_PROBES ? WORTH_A_LARGE_BATCH : WORTH_A_BATCH;
+    double worthABatch = shares.worthABatch(probed.size() > MIN_PROBES ? WORTH_A_LARGE_BATCH : WORTH_A_BATCH, limit);
     Map<Target, Set<Target>> missing = wanted();
     missing.entrySet().removeIf(wanted -> {
       Set<Target> callbacks = probed.getOrDefault(wanted.getKey(), isNamedRun() ? Set.of() : null);
@@ -167,7 +167,8 @@ final class Candidates {
       // Transforming a class again leaves its running loops interpreted, which a small target is not worth.
       if (permanent.contains(target) || !withLastingLoops.contains(target.className()) || shares.of(target) >= WORTH_A_BATCH
           || !target.isPlain()) {
-        wanted.put(target, shares.callbacksOf(target));
+        // A named target may have no samples of its own, and so no share that lists its callbacks.
+        wanted.put(target, target.inclusive() ? Set.of() : bench.surveyor().tally().callbacksOf(target.plain()));
       }
     }
     return wanted;

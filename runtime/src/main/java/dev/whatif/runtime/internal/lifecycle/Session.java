@@ -4,6 +4,7 @@ import dev.whatif.live.State;
 import dev.whatif.profile.Entry;
 import dev.whatif.profile.Note;
 import dev.whatif.profile.Options;
+import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.RunEnd;
 import dev.whatif.profile.RunId;
@@ -19,15 +20,19 @@ import dev.whatif.runtime.internal.group.Company;
 import dev.whatif.runtime.internal.launch.JitDirectives;
 import dev.whatif.runtime.internal.meters.Meters;
 import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.runtime.internal.program.Dispatch;
+import dev.whatif.runtime.internal.program.LoadedCode;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
 import dev.whatif.runtime.internal.survey.Sampler;
 import dev.whatif.runtime.internal.survey.Samplers;
 import dev.whatif.runtime.internal.survey.Tally;
+import dev.whatif.runtime.internal.survey.UnscopedWork;
 import dev.whatif.runtime.internal.threads.AgentThread;
 import dev.whatif.runtime.internal.threads.ContextListener;
 import dev.whatif.runtime.internal.threads.JvmMachine;
 import dev.whatif.runtime.internal.threads.Listener;
+import dev.whatif.runtime.internal.threads.NativeWaits;
 import dev.whatif.runtime.internal.threads.SelfTest;
 import dev.whatif.runtime.internal.threads.VirtualThreads;
 import dev.whatif.runtime.internal.threads.WaitSurvey;
@@ -62,6 +67,7 @@ public final class Session {
   private final WaitSurvey waitSurvey;
   private final Listener listener;
   private final Weaver weaver;
+  private final LoadedCode loadedCode;
   private final ContextListener contexts;
   private final Thread conductor = new AgentThread("experiments", this::live);
   private final Thread exitHook = new AgentThread("exit", this::exit);
@@ -83,6 +89,7 @@ public final class Session {
     waitSurvey = new WaitSurvey(scope::contains);
     listener = new Listener(clock, points, waitSurvey, virtualThreads, this::fail);
     weaver = new Weaver(instrumentation, options, scope::contains, points::idOf);
+    loadedCode = new LoadedCode(scope::contains);
     contexts = new ContextListener(options, weaver.gates(), points, listener, this::fail);
   }
 
@@ -95,7 +102,9 @@ public final class Session {
     if (options.runs() == 0) {
       weaver.postponeHooks();
     }
+    loadedCode.install(instrumentation, Weaver::classFileOf);
     weaver.install();
+    WhatifHooks.hasCodeInScope = new Dispatch(scope::contains, weaver.outlines());
     WhatifHooks.listener = listener;
     contexts.open();
     Runtime.getRuntime().addShutdownHook(exitHook);
@@ -130,7 +139,7 @@ public final class Session {
   public void release(boolean restoreClasses) {
     try {
       Runtime.getRuntime().removeShutdownHook(exitHook);
-    } catch (IllegalStateException exiting) {
+    } catch (IllegalStateException | SecurityException exitingOrForbidden) {
       return;
     }
     if (restoreClasses) {
@@ -164,6 +173,7 @@ public final class Session {
     } finally {
       switchOff();
       instrumentation.removeTransformer(weaver);
+      instrumentation.removeTransformer(loadedCode);
       Throwable cause = failure.get();
       course.enter(cause == null ? State.FINISHED : State.DISABLED);
       if (cause != null) {
@@ -174,17 +184,26 @@ public final class Session {
 
   private void profile(ProfileWriter writer) throws IOException, ReflectiveOperationException {
     try (Sampler sampler = Samplers.open(options.backend(), AgentThread::is, virtualThreads::recent)) {
-      Journal journal = new Journal(writer, onlooker);
-      Tally tally = new Tally(scope::contains, options.mode());
+      Journal journal = new Journal(writer, onlooker, loadedCode);
+      Tally tally = new Tally(scope::contains, weaver.outlines(), options.mode());
       tally.follow(contexts.contexts(), options.inclusive() && options.targets().isEmpty());
-      Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, tally);
+      UnscopedWork unscoped = new UnscopedWork(scope);
+      if (options.targets().isEmpty()) {
+        tally.leaveUnscopedTo(unscoped);
+      }
       JvmMeters meters = new JvmMeters();
+      Surveyor surveyor = new Surveyor(run, sampler, waitSurvey, new NativeWaits(listener), tally, meters);
       Function<Options, Bench> benches =
           inForce -> new Bench(run, inForce, clock, points, weaver, surveyor, meters, ticker, journal.analysis, journal);
       RunStart facts = new RunStart(run, System.currentTimeMillis(), program.name(), program.build(),
           Runtime.version().toString(), Runtime.getRuntime().availableProcessors(), sampler.name(), options.mode(),
-          options.seed(), scope.describe(), options.facts());
-      List<Survey> earlier = options.runs() > 0 ? journal.readEarlierRuns(options.output(), facts) : List.of();
+          options.seed(), scope.describe(), options.facts(), options.series());
+      BatchSeries series = new BatchSeries(facts, options.runs());
+      if (options.runs() > 0) {
+        ProfileReader.read(options.output(), series);
+        facts = facts.in(series.name());
+      }
+      List<Survey> earlier = journal.recall(series.earlier());
       Consumer<Entry> ending = journal;
       if (options.mayHaveCompany()) {
         company = new Company(benches.apply(options), facts, listener, this::fail);
@@ -204,6 +223,7 @@ public final class Session {
       notes.addAll(0, contexts.contexts().problems());
       notes.addAll(0, weaver.problems());
       notes.addAll(onlooker.conclude());
+      notes.addAll(unscoped.problems());
       String whyNotPerf = Samplers.whyNotPerf(sampler);
       if (whyNotPerf != null) {
         notes.add("The timer backend was used, since " + whyNotPerf);
@@ -235,6 +255,7 @@ public final class Session {
     WhatifHooks.listener = null;
     WhatifHooks.experimenting = null;
     WhatifHooks.armed = 0;
+    WhatifHooks.hasCodeInScope = null;
     contexts.close();
     if (!options.meters().isEmpty()) {
       Meters.uninstall();

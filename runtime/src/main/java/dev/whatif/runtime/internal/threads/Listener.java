@@ -30,6 +30,7 @@ public final class Listener implements WhatifListener {
       return new ThreadState(signals);
     }
   };
+  private final ThreadLocals others = new ThreadLocals(states);
   /** Stands in for a state that cannot be made. It is always busy, so hooks do nothing. */
   private final ThreadState unknown = new ThreadState(signals);
   private final Points points;
@@ -74,6 +75,14 @@ public final class Listener implements WhatifListener {
   @Override
   public void synchronizedEntered() {
     enteredMonitor(Event.SYNCHRONIZED);
+  }
+
+  @Override
+  public void unmounted(Thread virtual) {
+    ThreadState thread = virtual.getState() == Thread.State.BLOCKED ? others.stateOf(virtual) : null;
+    if (thread != null && thread.clock != null) {
+      VirtualBlocks.unmounted(thread, thread.clock);
+    }
   }
 
   @Override
@@ -329,7 +338,8 @@ public final class Listener implements WhatifListener {
   private void enteredMonitor(Event event) {
     ThreadState thread = state();
     ThreadClock clock = thread.clock;
-    if (clock == null || thread.busy || !clock.tryEnteredMonitor(event == Event.MONITOR)) {
+    if (clock == null || thread.busy || VirtualBlocks.hasUnmounted(thread, clock)
+        || !clock.tryEnteredMonitor(event == Event.MONITOR)) {
       slow.take(thread, event, null, 0);
     }
   }
@@ -343,8 +353,8 @@ public final class Listener implements WhatifListener {
     }
   }
 
-  ThreadLocal<ThreadState> states() {
-    return states;
+  ThreadLocals locals() {
+    return others;
   }
 
   ThreadState inertState() {

@@ -8,15 +8,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Finds out where a called method is declared, from class files and without loading classes. Lasts for one transformation. */
+/** Finds out where a member is declared, from class files and without loading classes. Lasts for one transformation. */
 final class Hierarchy {
+  private static final int NOT_IN_SCOPE = -1;
+
   private final @Nullable ClassLoader loader;
   private final Predicate<String> scope;
   private final Map<String, @Nullable ClassNode> classes = new HashMap<>();
@@ -40,25 +44,55 @@ final class Hierarchy {
     return true;
   }
 
-  /** Whether the call's class is in scope, unless it plainly inherits the method from a class that is not. */
-  boolean isInScope(MethodInsnNode call) {
-    return !call.owner.startsWith("[") && declaresInScope(call.owner, call);
+  /** Whether the field is volatile, in the class that is named or the superclass that declares it. */
+  boolean isVolatile(FieldInsnNode access) {
+    for (ClassNode type = find(access.owner); type != null; type = type.superName == null ? null : find(type.superName)) {
+      for (FieldNode field : type.fields) {
+        if (field.name.equals(access.name) && field.desc.equals(access.desc)) {
+          return (field.access & Opcodes.ACC_VOLATILE) != 0;
+        }
+      }
+    }
+    return false;
   }
 
-  private boolean declaresInScope(String name, MethodInsnNode call) {
-    if (!scope.test(name.replace('/', '.'))) {
-      return false;
-    }
-    ClassNode type = find(name);
-    if (type == null || declares(type, call)) {
-      return true;
-    }
-    for (String parent : parents(type)) {
-      if (declaresInScope(parent, call)) {
+  boolean isQueue(ClassNode type) {
+    for (String name : parents(type)) {
+      ClassNode parent = find(name);
+      if (name.equals("java/util/Queue") || (parent != null && isQueue(parent))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Whether the call's class is in scope, unless it plainly inherits the method from a class that is not, or that is native. */
+  boolean isInScope(MethodInsnNode call) {
+    int access = accessInScope(call.owner, call);
+    return access != NOT_IN_SCOPE && (access & Opcodes.ACC_NATIVE) == 0;
+  }
+
+  /** Whether a type in scope declares the method, and leaves its code to the receiver's class. */
+  boolean isAbstractInScope(MethodInsnNode call) {
+    int access = accessInScope(call.owner, call);
+    return access != NOT_IN_SCOPE && (access & Opcodes.ACC_ABSTRACT) != 0;
+  }
+
+  /** The flags of the method that a class in scope declares for the call; none if the class has no file. */
+  private int accessInScope(String name, MethodInsnNode call) {
+    if (name.startsWith("[") || !scope.test(name.replace('/', '.'))) {
+      return NOT_IN_SCOPE;
+    }
+    ClassNode type = find(name);
+    if (type == null) {
+      return 0;
+    }
+    MethodNode method = declaration(type, call);
+    int access = method == null ? NOT_IN_SCOPE : method.access;
+    for (String parent : parents(type)) {
+      access = access == NOT_IN_SCOPE ? accessInScope(parent, call) : access;
+    }
+    return access;
   }
 
   /** The binary name of a supertype that has a method which the SPEC would name. */
@@ -106,12 +140,16 @@ final class Hierarchy {
   }
 
   private static boolean declares(ClassNode type, MethodInsnNode call) {
+    return declaration(type, call) != null;
+  }
+
+  private static @Nullable MethodNode declaration(ClassNode type, MethodInsnNode call) {
     for (MethodNode method : type.methods) {
       if (method.name.equals(call.name) && method.desc.equals(call.desc)) {
-        return true;
+        return method;
       }
     }
-    return false;
+    return null;
   }
 
   private @Nullable ClassNode find(String name) {
@@ -125,7 +163,7 @@ final class Hierarchy {
   private static @Nullable ClassNode read(ClassLoader loader, String name) {
     try (ClassFileLocator locator = ClassFileLocator.ForClassLoader.of(loader)) {
       ClassNode type = new ClassNode();
-      OpenedClassReader.of(locator.locate(name.replace('/', '.')).resolve()).accept(type, ClassReader.SKIP_CODE);
+      new ClassReader(locator.locate(name.replace('/', '.')).resolve()).accept(type, ClassReader.SKIP_CODE);
       return type;
     } catch (IOException | RuntimeException e) {
       return null; // A generated class has no file.

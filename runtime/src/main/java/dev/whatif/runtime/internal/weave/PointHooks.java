@@ -75,7 +75,7 @@ final class PointHooks {
     }
     for (Edits method : outermost.isEmpty() ? outermostLambdas(methods) : outermost) {
       SuspendFunction suspending = SuspendFunction.of(owner, method.code);
-      LinePoint line = new LinePoint(method, request.spec.line(), suspending);
+      LinePoint line = new LinePoint(method, request.linesIn(method.code), suspending);
       if (request.role == Request.Role.OPEN) {
         line.atStart(SpanArguments.beforeLine(Hook.OPEN.call(request.point), method.code, suspending));
       } else if (request.role == Request.Role.CLOSE) {

@@ -8,8 +8,15 @@ import dev.whatif.profile.Survey.Share;
 import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.context.Context;
+import dev.whatif.runtime.internal.program.ClassOutline;
+import dev.whatif.runtime.internal.program.SourceMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TallyTest {
   private static final String HOOKS = WhatifHooks.class.getName();
@@ -55,7 +62,7 @@ class TallyTest {
   void dropsItsOwnCpuTimeButNotTheProgramsSleepsAndWaits() {
     tally.addCpu(List.of(SORT, new Frame(Tally.class.getName(), "addWait", 1), TOTAL), 100);
     tally.addCpu(List.of(new Frame(HOOKS, "sync", 1), TOTAL), 100);
-    tally.addCpu(List.of(new Frame(HOOKS, "sleep", 1), TOTAL), 3);
+    tally.addCpu(List.of(new Frame("java.lang.Thread", "sleep", 1), TOTAL), 3);
     tally.addWait(new StackTraceElement[] {
         new StackTraceElement(HOOKS, "afterWait", null, 1), new StackTraceElement("shop.Cart", "total", null, 42)}, 8,
         Context.NONE);
@@ -71,6 +78,31 @@ class TallyTest {
     assertThat(tally.callbacksOf(TOTAL_LINE))
         .containsExactlyInAnyOrder(new Target("shop.Item", "weigh", 0), new Target("shop.Cart", "lambda$total$0", 0));
     assertThat(tally.callbacksOf(new Target("shop.Main", "main", 7))).isEmpty();
+  }
+
+  @Test
+  void aDirectCalleeIsACallbackUnlessItsCallerNamesItInScopeAndNothingRefersToIt() {
+    SourceMap sources = SourceMap.of("shop.Cart", "Cart.java");
+    Tally outlined = new Tally(name -> name.startsWith("shop."), Map.of(
+        "shop.Cart", new ClassOutline(sources, Set.of(), Set.of(), Set.of("get", "price"), Set.of()),
+        "shop.Main", new ClassOutline(sources, Set.of(), Set.of(), Set.of(), Set.of("price"))), Mode.LINE);
+    for (String callee : List.of("get", "price", "weigh")) {
+      outlined.addCpu(List.of(new Frame("shop.Item", callee, 3), TOTAL), 1);
+    }
+    assertThat(outlined.callbacksOf(TOTAL_LINE)).extracting(Target::method).containsExactlyInAnyOrder("price", "weigh");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"core.clj,42,shop.Cart:42", "core.clj,43,shop.Cart$fn:43", "Cart.java,42,shop.Cart$fn:42"})
+  void onlyAScriptsClosureIsPartOfTheLineThatItIsWrittenOn(String file, int line, String charged) {
+    Map<String, ClassOutline> outlines = new HashMap<>();
+    for (String name : List.of("shop.Cart", "shop.Cart$fn")) {
+      outlines.put(name, new ClassOutline(SourceMap.of(name, file), Set.of(), Set.of(), Set.of(), Set.of()));
+    }
+    Tally outlined = new Tally(outlines::containsKey, outlines, Mode.LINE);
+    outlined.addCpu(List.of(new Frame("shop.Cart$fn", "invoke", line), SORT, TOTAL), 1);
+    assertThat(outlined.drain("r", 1).shares().get(0).target()).hasToString(charged);
+    assertThat(outlined.callbacksOf(TOTAL_LINE).isEmpty()).isEqualTo(charged.equals(TOTAL_LINE.toString()));
   }
 
   @Test
