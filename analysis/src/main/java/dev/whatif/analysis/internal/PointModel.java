@@ -122,7 +122,10 @@ final class PointModel {
     for (Window window : windows) {
       Reading reading = window.isBaseline() ? readingIn(window) : null;
       if (reading != null) {
-        Cost cost = usualCost.judge(Cost.of(window, reading, kind), noise);
+        Cost own = Cost.of(window, reading, kind);
+        // A target's long baseline may hold a rare visit to it, and a latency's its tail.
+        Cost cost = usualCost.isExceededBy(own.time(), noise) && target == null && kind == PointKind.THROUGHPUT
+            ? own.asDisturbed() : own;
         baseline = new Baseline(baseline == null ? cost : baseline.cost.meanWith(cost),
             Cost.of(window, reading, PointKind.THROUGHPUT), reading.latencies(), window.seen());
         replicas.addBaseline(run, reading);

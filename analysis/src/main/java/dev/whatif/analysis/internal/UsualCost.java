@@ -12,11 +12,11 @@ final class UsualCost {
   private final double[] times = new double[KEPT];
   private long count;
 
-  /** Takes the next baseline, and returns it, as disturbed if it stands out. */
-  Cost judge(Cost baseline, Noise noise) {
+  /** Takes the next baseline's time, and returns whether it stands out. */
+  boolean isExceededBy(double time, Noise noise) {
     int size = (int) Math.min(count, KEPT);
     double limit = Statistics.median(Arrays.copyOf(times, size), size) * (1 + Math.max(LEAST_EXCESS, DEVIATIONS * noise.scale()));
-    times[(int) (count++ % KEPT)] = baseline.time();
-    return size >= FEWEST && baseline.time() > limit ? baseline.asDisturbed() : baseline;
+    times[(int) (count++ % KEPT)] = time;
+    return size >= FEWEST && time > limit;
   }
 }

@@ -13,12 +13,12 @@ final class GuardedPerf implements Sampler {
 
   private final PerfSampler perf;
   private final long reserve;
-  private final Function<String, TimerSampler> timers;
+  private final Function<@Nullable String, TimerSampler> timers;
   private volatile @Nullable TimerSampler timer;
   private volatile @Nullable Thread watcher;
 
   /** {@code timers} makes the timer, given the reason for it. */
-  GuardedPerf(PerfSampler perf, long reserve, Function<String, TimerSampler> timers) {
+  GuardedPerf(PerfSampler perf, long reserve, Function<@Nullable String, TimerSampler> timers) {
     this.perf = perf;
     this.reserve = reserve;
     this.timers = timers;
