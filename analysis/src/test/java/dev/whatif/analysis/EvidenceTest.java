@@ -108,6 +108,15 @@ class EvidenceTest {
     assertThat(simulation.of(line).last().high()).isBetween(0.3 * 1.25, 0.5);
   }
 
+  @Test
+  void intervalsAllowForProbesThatArePassedOften() {
+    Simulation simulation = new Simulation(1, 0.01);
+    simulation.calls = 10_000;
+    Target line = simulation.critical(0.4);
+    simulation.critical(0.1);
+    assertThat(simulation.seconds(10).of(line).last().high()).isCloseTo(0.3 / 0.8, within(0.03));
+  }
+
   private static Window window(long visits, Window.Kind kind) {
     long nanos = (long) (1000 * Simulation.UNIT);
     Reading reading = new Reading("done", PointKind.THROUGHPUT, visits, nanos, 0, 0, List.of());

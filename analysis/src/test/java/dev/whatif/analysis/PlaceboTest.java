@@ -154,6 +154,18 @@ class PlaceboTest {
   }
 
   @Test
+  void delaysThatMultiplyALatencyAreNotTrustedForLong() {
+    Analysis analysis = new Analysis();
+    Random random = new Random(1);
+    Window baseline = window(random, 0, 1e8, 0, 400e3);
+    analysis.add(new Experiment("run", null, null, 0, List.of(baseline, window(random, 0.25, 1e8 / 0.75, 0.25, 400e3))));
+    analysis.add(new Experiment("run", LOOKUP, null, 0, List.of(baseline, window(random, 0.25, 1e8, 0.2, 4e6),
+        window(random, 0.5, 1e8, 0.4, 9e6), window(random, 0.75, 1e8, 0.6, 2e7))));
+    assertThat(analysis.result().points().get(0).opportunities()).isEmpty();
+    assertThat(analysis.result().points().get(0).caveat()).contains("overlap or queue");
+  }
+
+  @Test
   void overlappingSpansAreRankedOnlyIfTheLoadWaitsForThem() {
     assertThat(latency(true, 3, 1).opportunities()).isEmpty();
     assertThat(latency(true, 3, 1).caveat()).contains("overlap or queue");

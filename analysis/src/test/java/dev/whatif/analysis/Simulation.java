@@ -51,6 +51,8 @@ final class Simulation {
   int tails;
   /** For each unit of progress. */
   double wakeUps;
+  /** To each line, for each unit of progress. */
+  long calls;
   int windows;
 
   Simulation(long seed, double noise) {
@@ -120,7 +122,8 @@ final class Simulation {
     long nanos = nanos(unit * (virtual + delay + gc));
     Reading reading = new Reading("done", kind, VISITS, nanos, nanos(unit * delay), 0, List.of());
     return new Window(speedup, step.slowdown(), nanos, nanos(work), nanos(gc), 0, List.of(reading),
-        new Window.Seen(nanos(whole - work), 0, nanos(added), 0, (long) (wakeUps * VISITS)),
+        new Window.Seen(nanos(whole - work), 0, nanos(added), line == null ? 0 : calls * VISITS, 0,
+            (long) (wakeUps * VISITS)),
         hold ? Window.Kind.HOLD : Window.Kind.PLAIN);
   }
 

@@ -194,6 +194,7 @@ final class EntryDecoder {
     long offCoreNanos = 0;
     long relayedNanos = 0;
     long addedNanos = 0;
+    long visits = 0;
     long handOffs = 0;
     long wakeUps = 0;
     Window.Kind kind = Window.Kind.PLAIN;
@@ -209,6 +210,7 @@ final class EntryDecoder {
         case "offCore" -> offCoreNanos = number();
         case "relayed" -> relayedNanos = number();
         case "added" -> addedNanos = number();
+        case "visits" -> visits = number();
         case "handOffs" -> handOffs = number();
         case "wakeUps" -> wakeUps = number();
         case "kind" -> kind = OptionValues.choice(string(), Window.Kind.values());
@@ -217,7 +219,7 @@ final class EntryDecoder {
       }
     }
     return new Window(speedup, slowdown, nanos, targetNanos, gcNanos, stallNanos, readings,
-        new Window.Seen(offCoreNanos, relayedNanos, addedNanos, handOffs, wakeUps), kind);
+        new Window.Seen(offCoreNanos, relayedNanos, addedNanos, visits, handOffs, wakeUps), kind);
   }
 
   private Reading reading() throws IOException {

@@ -166,6 +166,7 @@ final class EntryEncoder {
     field("offCore", window.seen().offCoreNanos());
     field("relayed", window.seen().relayedNanos());
     field("added", window.seen().addedNanos());
+    field("visits", window.seen().visits());
     field("handOffs", window.seen().handOffs());
     field("wakeUps", window.seen().wakeUps());
     field("kind", window.kind() == Window.Kind.PLAIN ? null : window.kind().name().toLowerCase(Locale.ROOT));

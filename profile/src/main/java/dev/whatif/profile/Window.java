@@ -34,8 +34,8 @@ public record Window(
    * @param handOffs visits that reached a hook and never waited, and so may have begun something that no thread waits for
    * @param wakeUps how often any thread blocked until another let it go on
    */
-  public record Seen(long offCoreNanos, long relayedNanos, long addedNanos, long handOffs, long wakeUps) {
-    public static final Seen NOTHING = new Seen(0, 0, 0, 0, 0);
+  public record Seen(long offCoreNanos, long relayedNanos, long addedNanos, long visits, long handOffs, long wakeUps) {
+    public static final Seen NOTHING = new Seen(0, 0, 0, 0, 0, 0);
   }
 
   /** A window of which no more is known than the target's own time. */

@@ -32,7 +32,7 @@ class ProfileFileTest {
               new Reading("call", PointKind.LATENCY, 16, 17, 18, 19, List.of(20L, 0L)),
               new Reading("job", PointKind.RUN_TIME, 1, Long.MAX_VALUE, 0, 0, List.of()))))),
       new Experiment("r", null, null, 0, List.of(
-          new Window(0, 0, 1, 0, 0, 0, List.of(), new Window.Seen(23, 24, 25, 26, 27), Window.Kind.PLAIN),
+          new Window(0, 0, 1, 0, 0, 0, List.of(), new Window.Seen(23, 24, 25, 26, 27, 28), Window.Kind.PLAIN),
           new Window(0.25, 0, 1, 0, 0, 0, List.of(), Window.Seen.NOTHING, Window.Kind.HOLD))),
       NOTE,
       new RunEnd("r", 21, 22));

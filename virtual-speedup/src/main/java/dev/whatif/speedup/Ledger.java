@@ -154,6 +154,12 @@ final class Ledger {
     return offCoreLead > HABIT_NANOS / 10;
   }
 
+  /** A thread that blocks at a hook is no I/O loop, and what it has lost was to other threads on its core. */
+  void blockedAtAHook() {
+    visitWaited = true;
+    offCoreLead = Math.min(0, offCoreLead);
+  }
+
   /** Closes a stretch in which the thread did not run the program, and which the caller has booked. */
   void skipTo(long time) {
     long reached = shared.delayAt(time);

@@ -360,7 +360,9 @@ public final class ThreadClock {
     replyAt = Signal.NO_REPLY;
     deferred = 0;
     // A write to a socket can take a while, and yet waits for nothing.
-    ledger.visitWaited |= now - ledger.now > TIMER_NANOS;
+    if (now - ledger.now > TIMER_NANOS) {
+      ledger.blockedAtAHook();
+    }
     ledger.skipTo(now);
     Trial trial = ledger.pace.trial;
     if (trial != null && !outside) {

@@ -27,11 +27,12 @@ public final class Trial {
    * @param handOffs visits that reached a hook and never waited, and so may have begun something that nobody waits for
    * @param wakeUps how often a thread, in the target or not, blocked until another let it go on
    */
-  public record Totals(long ownNanos, long offCoreNanos, long relayedNanos, long addedNanos, long handOffs, long wakeUps) {
+  public record Totals(
+      long ownNanos, long offCoreNanos, long relayedNanos, long addedNanos, long visits, long handOffs, long wakeUps) {
     /** What has been added since then. */
     public Totals since(Totals earlier) {
       return new Totals(ownNanos - earlier.ownNanos, offCoreNanos - earlier.offCoreNanos, relayedNanos - earlier.relayedNanos,
-          addedNanos - earlier.addedNanos, handOffs - earlier.handOffs, wakeUps - earlier.wakeUps);
+          addedNanos - earlier.addedNanos, visits - earlier.visits, handOffs - earlier.handOffs, wakeUps - earlier.wakeUps);
     }
   }
 
@@ -79,7 +80,8 @@ public final class Trial {
   }
 
   public Totals totals() {
-    return new Totals(ownNanos.sum(), offCoreNanos.sum(), relayedNanos.sum(), addedNanos.sum(), handOffs.sum(), wakeUps.sum());
+    return new Totals(
+        ownNanos.sum(), offCoreNanos.sum(), relayedNanos.sum(), addedNanos.sum(), visits.sum(), handOffs.sum(), wakeUps.sum());
   }
 
   /** Makes a real slowdown lengthen a visit's time off the core and its relayed waits too. A speedup cannot undo that. */

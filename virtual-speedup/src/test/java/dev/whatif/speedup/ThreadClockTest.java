@@ -265,9 +265,23 @@ class ThreadClockTest {
     machine.now += 8 * MILLI;
     machine.offCore += 6 * MILLI;
     visits.exit(machine.now);
-    assertThat(trial.totals()).isEqualTo(new Trial.Totals(2 * MILLI, 6 * MILLI, 0, 8 * MILLI, 0, 0));
+    assertThat(trial.totals()).isEqualTo(new Trial.Totals(2 * MILLI, 6 * MILLI, 0, 8 * MILLI, 1, 0, 0));
     assertThat(machine.spun).isEqualTo(2 * MILLI);
     assertThat(machine.rested).isEqualTo(6 * MILLI);
+  }
+
+  @Test
+  void onlyAThreadThatNeverBlocksAtAHookPassesForAnUnseenIoLoop() {
+    machine.offCore = 0;
+    ThreadClock loop = new ThreadClock(shared, null);
+    shared.set(trial, 0, 0);
+    machine.now += 50 * MILLI;
+    machine.offCore += 49 * MILLI;
+    assertThat(loop.signal(0).fromUnseenWait()).isTrue();
+    loop.beginWait();
+    machine.now += MILLI;
+    loop.woken();
+    assertThat(loop.signal(0).fromUnseenWait()).isFalse();
   }
 
   @Test

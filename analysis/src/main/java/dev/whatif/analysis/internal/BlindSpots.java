@@ -25,8 +25,8 @@ final class BlindSpots {
   /** About what it costs two threads that one blocks and the other wakes it. */
   private static final double WAKE_UP_NANOS = 10_000;
   private static final double NOTABLE_PARKING = 0.1;
-  /** Idle probes cannot be switched off to be measured, and cost up to half as much again as the hooks that can. */
-  private static final double OVERHEAD_PER_HOOKS = 1.5;
+  /** An idle probe cannot be switched off to be measured. Most of its cost is the inlining that it prevents. */
+  private static final double IDLE_PROBE_NANOS = 10;
   private static final double NOTABLE_OVERHEAD = 0.04;
   private static final double MOST_OVERHEAD = 0.5;
 
@@ -58,7 +58,8 @@ final class BlindSpots {
     parking = paced || waking < NOTABLE_PARKING ? 0 : Math.min(1, waking);
     Level unhooked = fits.unhooked();
     double hooks = unhooked == null || unhooked.gain() < NOTABLE_OVERHEAD + Math.sqrt(unhooked.variance()) ? 0 : unhooked.gain();
-    dilution = 1 / (1 - Math.min(MOST_OVERHEAD, OVERHEAD_PER_HOOKS * hooks));
+    double probes = point.probesPerNano() * IDLE_PROBE_NANOS / Math.max(1, ordinary.busyCores());
+    dilution = 1 / (1 - Math.min(MOST_OVERHEAD, hooks + probes));
     unprobed = point.unprobed;
   }
 
@@ -76,7 +77,8 @@ final class BlindSpots {
   /** Whether the probe saw far less of the target than the surveys did. */
   boolean probeMisses(Target target, Footprint footprint) {
     return footprint.whole() == 0
-        || (ordinary.nanos(target) >= ENOUGH_SAMPLED_NANOS && footprint.whole() < FAR_LESS * sampledShare(target));
+        || (ordinary.nanos(target) >= ENOUGH_SAMPLED_NANOS
+            && footprint.whole() + footprint.relayed() < FAR_LESS * sampledShare(target));
   }
 
   List<Gain> widen(Target target, Footprint footprint, Estimate estimate) {

@@ -12,18 +12,22 @@ final class Footprint {
   private double relayed;
   private double leastCost = Double.POSITIVE_INFINITY;
   private double preempted;
+  private double visits;
+  private double nanos;
   private long pairs;
   private long windows;
   private long windowsWithHandOffs;
 
-  void add(Cost baseline, Window.Seen seen) {
+  void add(Cost baseline, Window window) {
     cost += baseline.time();
     own += baseline.share(baseline.work()) * baseline.time();
     offCore += baseline.share(baseline.offCore()) * baseline.time();
     relayed += baseline.share(baseline.relayed()) * baseline.time();
     leastCost = Math.min(leastCost, baseline.time());
+    visits += (double) window.seen().visits();
+    nanos += (double) window.nanos();
     windows++;
-    windowsWithHandOffs += seen.handOffs() > 0 ? 1 : 0;
+    windowsWithHandOffs += window.seen().handOffs() > 0 ? 1 : 0;
   }
 
   void addSpeedup(Cost baseline, Cost faster) {
@@ -55,6 +59,10 @@ final class Footprint {
   /** Waits for a thread that waits unseen. They are the target's if that thread only passes a reply on. */
   double relayed() {
     return windows == 0 ? 0 : relayed / cost;
+  }
+
+  double visitsPerNano() {
+    return nanos == 0 ? 0 : visits / nanos;
   }
 
   /** Whether the target may begin something that no thread waits for, such as a call with a callback. */

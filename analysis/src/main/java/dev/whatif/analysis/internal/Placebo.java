@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param absorbed the share of the inserted delay that did not slow the program, and so looked like a gain
  * @param mostAbsorbed the upper end of that share's interval
  * @param slack the delay, as a share of the time, that a paced load near its limit may absorb in full
- * @param spread by how much intervals widen to both sides at the largest delays
+ * @param spread by how much intervals widen at the largest delays; only upwards if pauses merely cost more than their length
  * @param finding what the reader must be told; for a placebo that is not trusted, the cause
  */
 record Placebo(State state, double absorbed, double mostAbsorbed, double slack, double spread, @Nullable String finding) {
   static final Placebo NOT_NEEDED = new Placebo(State.CLEAN, 0, 0, 0, 0, null);
   static final Placebo MISSING = new Placebo(State.MISSING, 0, 0, 0, 0,
       "No placebo has run, so these gains assume that whatif sees every wait, and that no timer or outside load sets the pace.");
+  static final Placebo QUEUEING = new Placebo(State.FAILED, 0, 0, 0, 0,
+      "Requests keep arriving while whatif pauses the program, and they overlap or queue, so its pauses change the latency.");
 
   /** The standard deviation of a healthy placebo's true gain. */
   private static final double USUAL = 0.018;
@@ -47,9 +49,9 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double slack, 
     double partly = 0.05 / reach * Math.exp(-Math.pow(gain - nearest, 2) / (2 * level.variance() + USUAL * USUAL));
     double doubt = 1 - clean / (clean + wholly + partly);
     if (doubt < 1 - SURE) {
-      boolean costly = -level.gain() > error + 2 * USUAL && level.count() >= 2;
-      return !costly ? NOT_NEEDED : new Placebo(State.CLEAN, 0, 0, 0, -level.gain(),
-          "Pauses cost this program more than their length (" + measured(level) + "), so the intervals are widened.");
+      boolean costly = -level.gain() > error / 2 + USUAL && level.count() >= 2;
+      return !costly ? NOT_NEEDED : new Placebo(State.CLEAN, 0, 0, 0, -level.gain(), -level.gain() < error + 2 * USUAL ? null
+          : "Pauses cost this program more than their length (" + measured(level) + "), so the intervals are widened.");
     }
     double share = Math.min(1, gain / reach);
     double most = Math.min(1, (gain + error + USUAL) / reach);
@@ -71,8 +73,7 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double slack, 
    */
   static Placebo ofLatency(Level level, Placebo arrivals, double openSpans) {
     if (!arrivals.isTrusted() && openSpans > 1) {
-      return new Placebo(arrivals.state, 0, 0, 0, 0,
-          "Requests keep arriving while whatif pauses the program, and they overlap or queue, so its pauses change the latency.");
+      return new Placebo(arrivals.state, 0, 0, 0, 0, QUEUEING.finding);
     }
     double size = Math.abs(level.gain());
     double error = 2 * Math.sqrt(level.variance());
@@ -102,7 +103,7 @@ record Placebo(State state, double absorbed, double mostAbsorbed, double slack, 
   Gain correct(Gain entry, double reach) {
     double widening = spread * Math.min(1, 4 * reach);
     return new Gain(entry.speedup(), without(entry.gain(), absorbed * reach),
-        without(entry.low(), Math.max(mostAbsorbed * reach, Math.min(slack, reach))) - widening,
+        without(entry.low(), Math.max(mostAbsorbed * reach, Math.min(slack, reach))) - (state == State.CLEAN ? 0 : widening),
         Math.min(1, entry.high() + widening));
   }
 

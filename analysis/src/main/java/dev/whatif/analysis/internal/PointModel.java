@@ -30,6 +30,7 @@ final class PointModel {
   /** The baselines of the placebos, in which no probe is armed. */
   final Footprint unprobed = new Footprint();
   private final UsualCost usualCost = new UsualCost();
+  private final Backlogs backlogs = new Backlogs();
   private final Replicas replicas = new Replicas();
   private Cell batchBaselines = new Cell(noise);
   private double batchUnit;
@@ -52,7 +53,7 @@ final class PointModel {
   record Fits(Map<Target, TargetFits> targets, Placebo placebo, CatchUp catchUp, @Nullable Level unhooked) {}
 
   /** The baseline windows of one experiment, as one. */
-  private record Baseline(Cost cost, Cost rate, List<Long> latencies, Window.Seen seen) {}
+  private record Baseline(Cost cost, Cost rate, List<Long> latencies, Window window) {}
 
   PointModel(String name, PointKind kind) {
     this.name = name;
@@ -93,8 +94,11 @@ final class PointModel {
         delayedCount += (double) reading.count();
         wakeUps += (double) window.seen().wakeUps();
       }
+      if (baseline != null && kind == PointKind.LATENCY && window.slowdown() == 0 && window.kind() == Window.Kind.PLAIN) {
+        backlogs.add(baseline.cost, cost);
+      }
       if (kind == PointKind.RUN_TIME) {
-        addRun(run, new Replicas.Run(target, window.speedup(), cost, window.seen()));
+        addRun(run, new Replicas.Run(target, window.speedup(), cost, window));
       } else if (baseline != null && target == null) {
         addPlacebo(baseline, window, reading, cost);
       } else if (baseline != null && target != null && window.slowdown() == 0) {
@@ -110,7 +114,7 @@ final class PointModel {
       }
     }
     if (baseline != null && target != null && slowed != null) {
-      modelOf(target).besideSlowdowns.add(baseline.cost, baseline.seen);
+      modelOf(target).besideSlowdowns.add(baseline.cost, baseline.window);
       if (undone != null) {
         modelOf(target).verifier.add(slowdown, baseline.cost, slowed, undone);
       }
@@ -127,13 +131,13 @@ final class PointModel {
         Cost cost = usualCost.isExceededBy(own.time(), noise) && target == null && kind == PointKind.THROUGHPUT
             ? own.asDisturbed() : own;
         baseline = new Baseline(baseline == null ? cost : baseline.cost.meanWith(cost),
-            Cost.of(window, reading, PointKind.THROUGHPUT), reading.latencies(), window.seen());
+            Cost.of(window, reading, PointKind.THROUGHPUT), reading.latencies(), window);
         replicas.addBaseline(run, reading);
         baselineCount += (double) reading.count();
         baselineNanos += (double) reading.nanos();
         baselineLatencyNanos += (double) reading.latencyNanos();
         if (kind != PointKind.RUN_TIME) {
-          (target == null ? unprobed : modelOf(target).footprint).add(cost, window.seen());
+          (target == null ? unprobed : modelOf(target).footprint).add(cost, window);
         }
       }
     }
@@ -180,7 +184,7 @@ final class PointModel {
       batchBaselines.add(gain, 0, false);
     } else if (run.target() != null) {
       modelOf(run.target()).speedups.add(run.speedup(), gain, reach, false);
-      modelOf(run.target()).footprint.add(run.cost(), run.seen());
+      modelOf(run.target()).footprint.add(run.cost(), run.window());
     }
   }
 
@@ -212,6 +216,11 @@ final class PointModel {
 
   double wakeUpsPerNano() {
     return delayedCount <= 0 || baselineNanos <= 0 ? 0 : wakeUps / delayedCount * baselineCount / baselineNanos;
+  }
+
+  /** How often the program passes the probes of all the targets that were tried. */
+  double probesPerNano() {
+    return targets.values().stream().mapToDouble(each -> each.footprint.visitsPerNano()).sum();
   }
 
   Fits fit() {
@@ -247,6 +256,9 @@ final class PointModel {
     }
     if (kind == PointKind.THROUGHPUT) {
       return Placebo.ofThroughput(level);
+    }
+    if (backlogs.areCommon()) {
+      return Placebo.QUEUEING;
     }
     arrivals.screen();
     Level rate = lastLevel(arrivals, Variance.UNKNOWN);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replicas {
   /** A run of a batch job; a baseline if its speedup is 0. */
-  record Run(@Nullable Target target, double speedup, Cost cost, Window.Seen seen) {}
+  record Run(@Nullable Target target, double speedup, Cost cost, Window window) {}
 
   /** Takes the runs of all hosts, in units of their own host's baseline. */
   interface Pool {

@@ -58,7 +58,7 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
     double chance = Math.max(Statistics.tail(near.value - Fit.allowance(0) / near.reach, near.variance, degrees),
         Statistics.tail(far.value - Verdict.NEGLIGIBLE / far.reach, far.variance, degrees));
     return new SlowdownFit(far.count, sensitivity, Math.min(telling ? near.value : 0, near.value - near.margin),
-        Math.max(sensitivity, most), bend, telling ? chance : 1);
+        Math.max(sensitivity, far.count < FEWEST ? Math.max(1, most) : most), bend, telling ? chance : 1);
   }
 
   private static Slope slope(Level level, double degrees) {

@@ -250,13 +250,13 @@ public final class LiveStudy implements Study {
         candidate.sawVisits(trial.visits() - visitsBefore, ticker.now() - windowStart);
       }
     }
-    bench.clock().set(trial, 0, 0);
+    windows.letQueuesDrain(trial, lengths);
     if (candidate == null && plan.kind() == Plan.Kind.SPEEDUP && windows.canCountUnhooked(lengths)) {
       bench.disarm();
       measured.add(windows.unhooked(lengths));
     }
     if (slowdown) {
-      // Under a fixed load the slowdown has left a queue, which the next baseline must not meet.
+      // A queue that the slowdown has left shows in no latency if there is only a throughput point.
       ticker.sleep(lengths.measure());
     }
     if (candidate != null) {

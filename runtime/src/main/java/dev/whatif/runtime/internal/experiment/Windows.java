@@ -26,6 +26,9 @@ final class Windows {
   /** Threads that share a core take turns of a few milliseconds, and a window must hold many. */
   private static final int CROWDED_STRETCH = 2;
   private static final int UNMARKED_CYCLES = 25;
+  private static final double BACKLOG = 3;
+  private static final double CALM_DRIFT = 1.03;
+  private static final int MAX_DRAINING_WINDOWS = 20;
   private static final int MAX_RETAKES = 2;
   private static final long POLL_NANOS = Ticker.MILLISECOND / 2;
   private static final long MIN_PATIENCE_NANOS = 100 * Ticker.MILLISECOND;
@@ -48,6 +51,9 @@ final class Windows {
   private final Disturbance coreWaits = new Disturbance();
   private long lateNanos;
   private long longestLatency;
+  private long latestLatency;
+  /** The least latency of any baseline, less and less so as time passes. */
+  private double calmLatency = Double.POSITIVE_INFINITY;
 
   Windows(Bench bench, Traffic traffic, LoadGauge gauge) {
     clock = bench.clock();
@@ -106,6 +112,14 @@ final class Windows {
     return take(placebo, share, 0, lengths.lasting((long) (HOLD_NANOS * (1 - share) / share)), HOLD_NANOS).window();
   }
 
+  /** Requests that come by the clock queue up during delays. The next experiment must not add to that. */
+  void letQueuesDrain(Trial trial, Lengths lengths) throws Ticker.Stopped {
+    clock.set(trial, 0, 0);
+    for (int i = 0; i < MAX_DRAINING_WINDOWS && latestLatency > BACKLOG * calmLatency; i++) {
+      take(trial, 0, 0, lengths.lasting(MEASURE_NANOS), 0);
+    }
+  }
+
   /** Counts visits while the hooks are off. Nothing marks the edges then, so only a busy point gets a reading. */
   Window unhooked(Lengths lengths) throws Ticker.Stopped {
     Map<Point, Long> before = new LinkedHashMap<>();
@@ -123,7 +137,8 @@ final class Windows {
   }
 
   boolean canCountUnhooked(Lengths lengths) {
-    return UNMARKED_CYCLES * traffic.gap() < lengths.measure() && !clock.isInGroup();
+    return UNMARKED_CYCLES * traffic.gap() < lengths.measure() && !clock.isInGroup()
+        && lengths.awaited().stream().anyMatch(point -> point.kind() == PointKind.THROUGHPUT);
   }
 
   /** A window, and how unusually disturbed it was. That is judged by causes, never by the progress that it saw. */
@@ -169,7 +184,7 @@ final class Windows {
 
   static Window.Seen seen(Trial.Totals totals) {
     return new Window.Seen(
-        totals.offCoreNanos(), totals.relayedNanos(), totals.addedNanos(), totals.handOffs(), totals.wakeUps());
+        totals.offCoreNanos(), totals.relayedNanos(), totals.addedNanos(), totals.visits(), totals.handOffs(), totals.wakeUps());
   }
 
   private List<Reading> readings(Map<Point, Point.Edge> opened, Map<Point, Point.Edge> closed, boolean baseline) {
@@ -182,6 +197,10 @@ final class Windows {
         readings.add(reading);
         latency = Math.max(latency, reading.latencyNanos() / reading.count());
       }
+    }
+    latestLatency = latency;
+    if (baseline && latency > 0) {
+      calmLatency = Math.min(latency, calmLatency * CALM_DRIFT);
     }
     if (baseline) {
       longestLatency = latency;

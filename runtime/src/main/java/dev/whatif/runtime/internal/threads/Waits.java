@@ -108,6 +108,9 @@ final class Waits {
     }
     if (signal == null || outside > 0) {
       payForOutside(thread, clock, kind, outside, signal == null);
+    } else if (signal.fromUnseenWait()) {
+      // The waker may only have passed a reply on, so the waiter is a candidate. Real slowdowns tell what it is worth.
+      survey.isInScope(thread, clock.inTarget(), clock.realTime() - start);
     }
   }
 
