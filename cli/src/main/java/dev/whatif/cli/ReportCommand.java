@@ -75,9 +75,9 @@ final class ReportCommand {
     new ReportCommand(output, null).report(List.of(profile), Sources.under(sources), Selection.parse(List.of(), List.of()));
   }
 
-  /** Throws what {@link #write} would if the output is a profile. */
+  /** Throws if the output is a profile of any tool's. To a command that profiles, {@code -o} may well mean one to add to. */
   static void checkReplaceable(Path output) throws IOException {
-    new ReportCommand(output, null).protect(List.of());
+    new ReportCommand(output, Format.TEXT).protect(List.of());
   }
 
   static int diff(ParseResult command) throws IOException, InterruptedException {

@@ -196,6 +196,15 @@ class CommandIT {
   }
 
   @Test
+  void aRunNeverOverwritesACozProfile() throws Exception {
+    Path coz = Files.writeString(folder.resolve("p.coz"), "startup\ttime=1\n");
+    Outcome run = whatif("run -o p.coz -- JAVA -Dexperiments=20 PUPPET exit 0");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("is not overwritten");
+    assertThat(coz).hasContent("startup\ttime=1");
+  }
+
+  @Test
   void anOutputsExtensionChoosesAReportInAnyCase() throws Exception {
     assertThat(whatif("run -o report.html -- JAVA -Dexperiments=20 PUPPET exit 0").status()).isZero();
     assertThat(whatif("report whatif.jsonl -o R.HTM").status()).isZero();
