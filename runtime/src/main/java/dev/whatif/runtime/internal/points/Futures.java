@@ -42,17 +42,6 @@ public final class Futures {
 
   private Futures() {}
 
-  /** The object that completes when this result does. A stage has no other way to tell. */
-  public static Object futureOf(Object result) {
-    try {
-      Object future = result instanceof CompletionStage<?> stage && !(result instanceof CompletableFuture)
-          ? stage.toCompletableFuture() : null;
-      return future == null ? result : future;
-    } catch (RuntimeException | LinkageError refused) {
-      return result;
-    }
-  }
-
   public static Outcome outcomeOf(Object future) {
     try {
       return READERS.get(future.getClass()).read(future);
@@ -68,6 +57,10 @@ public final class Futures {
     boolean hooked = false;
     for (Class<?> each = type; each != null; each = each.getSuperclass()) {
       hooked |= FutureType.of(each.getName().replace('.', '/')) != null;
+    }
+    if (!hooked && CompletionStage.class.isAssignableFrom(type)) {
+      // Any call may start a lazy stage's work, or use up its one subscription.
+      return stage -> Outcome.UNSEEN;
     }
     Outcome notDone = hooked ? Outcome.PENDING : Outcome.UNSEEN;
     for (Api api : APIS) {

@@ -69,13 +69,12 @@ final class PendingCalls {
     }
   }
 
-  private void returnFuture(ThreadState thread, @Nullable Object result, @Nullable Point point, int role) {
+  private void returnFuture(ThreadState thread, @Nullable Object future, @Nullable Point point, int role) {
     long start = role == WhatifCalls.TIME ? thread.popCall(WhatifHooks.NO_SPAN) : WhatifHooks.NO_SPAN;
     if (point == null) {
       return;
     }
     Call call = newCall(thread, point, role, start);
-    Object future = result == null ? null : Futures.futureOf(result);
     Outcome outcome = future == null ? Outcome.SUCCEEDED : Futures.outcomeOf(future);
     if (future != null && outcome == Outcome.PENDING) {
       await(future, call);
