@@ -161,6 +161,42 @@ class PoolTest {
   }
 
   @Test
+  void anOlderProfilesCommandWithNoBaselineAddsToTheOneBeforeIt() {
+    batch("first", false, 3000, 200);
+    for (String run : List.of("more0", "more1")) {
+      start(run, "", 1);
+      entries.add(new Experiment(run, DB, null, 0, List.of(new Window(0.5, 0, 1_600_000_000, 1_500_000_000, 0, 0,
+          List.of(new Reading("serve", PointKind.RUN_TIME, 1, 1_600_000_000, 750_000_000, 0, List.of()))))));
+    }
+    assertThat(pooled()).containsExactly("first0", "first1", "first2", "more0", "more1");
+  }
+
+  @Test
+  void theSurveyThatBeginsASeriesHidesNoLikeOne() {
+    batch("larger", true, 6000, 400);
+    batch("like", true, 3000, 200);
+    start("survey", "next", 1);
+    survey("survey", 3000, 200, Map.of());
+    assertThat(pooled()).containsExactly("like0", "like1", "like2", "survey");
+  }
+
+  @Test
+  void aSurveyTooShortToCompareHidesNoSeries() {
+    batch("job", true, 3000, 200);
+    start("survey", "next", 1);
+    survey("survey", 30, 2, Map.of());
+    assertThat(pooled()).containsExactly("job0", "job1", "job2");
+  }
+
+  @Test
+  void aSurveyOfOtherWorkIsReportedAlone() {
+    batch("job", true, 3000, 200);
+    start("survey", "next", 1);
+    survey("survey", 200, 3000, Map.of());
+    assertThat(pooled()).containsExactly("survey");
+  }
+
+  @Test
   void poolsUnlikeRunsWhenAskedAndSaysSo() {
     pool = new Pool(true);
     service("a", 3000, 200);

@@ -31,7 +31,8 @@ final class ProfiledRun {
   /** Checks all that can be checked before the program starts. */
   ProfiledRun(List<Setting> settings, JavaCommand java, Scratch scratch) throws IOException {
     Options given = Options.of(settings);
-    options = meetingIn(scratch, given.runs() > 0 ? given.inSeries() : given, java);
+    // One run alone would only ever survey, so the agent finds the series that it continues.
+    options = meetingIn(scratch, given.runs() > 1 ? given.inSeries() : given, java);
     this.java = java;
     Path jar = Installation.agentJar();
     if (!Files.isRegularFile(jar)) {

@@ -105,6 +105,15 @@ class ProfilingIT extends OnEachJdk {
   }
 
   @Test
+  void singleRunsOfABatchJobAddUp() throws Exception {
+    for (int earlier = 0; earlier < 2; earlier++) {
+      Jvm whatif = run("--runs 1 --target Batch#fetch", "-cp", Jvm.CLASS_PATH, "shop.Batch", "200");
+      assertThat(whatif.finish()).isZero();
+      assertThat(whatif.entries(Experiment.class)).hasSize(earlier);
+    }
+  }
+
+  @Test
   void stopsAfterTheDurationAndSaysWhichPointsWereMissed() throws Exception {
     Jvm whatif = run("--duration 5s --progress Clerk#refund --progress shop.Absent#open --progress Clerk#serv",
         "-cp", Jvm.CLASS_PATH, "shop.Clerk");

@@ -47,13 +47,43 @@ public final class Launch {
       }
       launch.add(run, group);
     }
+    joinThoseWithoutBaseline(launches, group);
     launches.sort(Comparator.comparingLong(launch -> launch.epochMillis));
     Collections.reverse(launches);
     // The JVMs of one command share its seed, and a script's last step may be a short one of no interest.
     Set<Long> command = launches.get(0).seeds;
     launches.stream().takeWhile(launch -> !Collections.disjoint(launch.seeds, command)).filter(launch -> launch.measured)
-        .findFirst().ifPresent(launch -> Collections.rotate(launches.subList(0, launches.indexOf(launch) + 1), 1));
+        .findFirst().ifPresent(launch -> moveToFront(launches, launch));
+    // A batch job's series begins with a survey, which has no time to hold earlier ones against.
+    Launch newest = launches.get(0);
+    if (!newest.hasRates()) {
+      launches.stream().filter(launch -> launch.isBatchJob() && launch.hasRates() && launch.mayBeLike(newest)).findFirst()
+          .ifPresent(launch -> moveToFront(launches, launch));
+    }
     return launches;
+  }
+
+  private static void moveToFront(List<Launch> launches, Launch launch) {
+    Collections.rotate(launches.subList(0, launches.indexOf(launch) + 1), 1);
+  }
+
+  /** In an older profile, a command that added a few runs to a batch job relied on the baselines before it. */
+  private static void joinThoseWithoutBaseline(List<Launch> launches, boolean group) {
+    for (int i = launches.size() - 1; i > 0; i--) {
+      Launch earlier = launches.get(i - 1);
+      if (!launches.get(i).hasRates() && earlier.isOfSameJobAs(launches.get(i).runs.get(0))) {
+        launches.remove(i).runs.forEach(run -> earlier.add(run, group));
+      }
+    }
+  }
+
+  private boolean isBatchJob() {
+    return runs.stream().anyMatch(run -> run.isBatchWindow);
+  }
+
+  private boolean mayBeLike(Launch newest) {
+    Difference difference = differenceFrom(newest, null);
+    return difference == null || difference.kind() == Kind.UNKNOWN;
   }
 
   /** Members that run at one time write in turns. A load generator may have nothing to write. */
@@ -63,10 +93,13 @@ public final class Launch {
 
   /** Older profiles name no series. A command's runs share its seed, and those of a bare agent share none. */
   private boolean isContinuedBy(Run run) {
+    return isOfSameJobAs(run) && (seeds.contains(run.start.seed()) || seeds.size() == runs.size());
+  }
+
+  private boolean isOfSameJobAs(Run run) {
     RunStart last = runs.get(runs.size() - 1).start;
-    return run.isBatchWindow && last.series().isEmpty() && hosts.contains(run.host()) && last.mode() == run.start.mode()
-        && last.scope().equals(run.start.scope()) && last.facts().equals(run.start.facts())
-        && (seeds.contains(run.start.seed()) || seeds.size() == runs.size());
+    return run.isBatchWindow && run.start.series().isEmpty() && last.series().isEmpty() && hosts.contains(run.host())
+        && last.mode() == run.start.mode() && last.scope().equals(run.start.scope()) && last.facts().equals(run.start.facts());
   }
 
   private void add(Run run, boolean group) {
@@ -114,7 +147,7 @@ public final class Launch {
     if (difference == null && onSameHosts != null) {
       difference = rates.differenceFrom(onSameHosts.rates);
       // Without a baseline, a batch job's times cannot be told from those of another input.
-      comparable &= (hasRates() && onSameHosts.hasRates()) || runs.stream().noneMatch(run -> run.isBatchWindow);
+      comparable &= (hasRates() && onSameHosts.hasRates()) || !isBatchJob();
     }
     return difference != null || comparable ? difference : new Difference(Kind.UNKNOWN, "");
   }
