@@ -76,8 +76,7 @@ final class ParentShell implements Starter {
     requireProgram(words.get(0));
     StringBuilder order = new StringBuilder("shift $(($# - " + typed.size() + "));");
     prefixes.forEach((name, prefix) -> order.append(" export %s=%s\"${%1$s:+ $%1$s}\";".formatted(name, literal(prefix))));
-    order.append(" exec $whatif_env --");
-    droppedVariables().forEach(variable -> order.append(' ').append(quoted(variable)));
+    order.append(restoring(droppedVariables())).append(" exec $whatif_env \"${whatif_restore:---}\"");
     // env would take such a program for a variable.
     order.append(words.get(0).contains("=") ? " nice -n 0 " : " ").append(String.join(" ", inShellTerms(words)));
     try (OutputStream orders = new FileOutputStream(System.getProperty("whatif.orders"))) {
@@ -110,11 +109,36 @@ final class ParentShell implements Starter {
     return terms;
   }
 
-  /** Debian's shell drops variables such as {@code server.port}. Linux still shows what it was given. */
+  /** Debian's shell drops variables such as {@code server.port}. Linux still shows what it was given, and what it passed on. */
   private static List<String> droppedVariables() throws IOException {
-    Path environment = Path.of("/proc", System.getProperty(PID), "environ");
-    return !Files.isReadable(environment) ? List.of() : Stream.of(Files.readString(environment, ISO_8859_1).split("\0"))
-        .filter(variable -> variable.indexOf('=') > 0 && !variable.matches("(?s)[A-Za-z_]\\w*=.*")).toList();
+    List<String> kept = variablesOf("self");
+    return variablesOf(System.getProperty(PID)).stream()
+        .filter(variable -> variable.indexOf('=') > 0 && !variable.matches("(?s)[A-Za-z_]\\w*=.*") && !kept.contains(variable))
+        .toList();
+  }
+
+  private static List<String> variablesOf(String process) throws IOException {
+    Path environment = Path.of("/proc", process, "environ");
+    return Files.isReadable(environment) ? List.of(Files.readString(environment, ISO_8859_1).split("\0")) : List.of();
+  }
+
+  /** Sets {@code whatif_restore} to an option for env. Any user can read a command line, so it only names variables to expand. */
+  private static String restoring(List<String> variables) {
+    if (variables.isEmpty()) {
+      return " whatif_restore=;";
+    }
+    StringBuilder exports = new StringBuilder();
+    StringBuilder removals = new StringBuilder();
+    StringBuilder expansions = new StringBuilder();
+    for (int i = 0; i < variables.size(); i++) {
+      String carrier = "whatif_variable" + i;
+      exports.append(' ').append(carrier).append('=').append(quoted(variables.get(i)));
+      removals.append("-u ").append(carrier).append(' ');
+      expansions.append(" ${").append(carrier).append('}');
+    }
+    return " if env -S true 2>/dev/null; then export" + exports + "; whatif_restore='-S" + removals + "--" + expansions + "';"
+        + " else whatif_restore=; echo 'whatif: This env has no -S, so the program gets no variables with names like a.b."
+        + " Start whatif with bash.' >&2; fi;";
   }
 
   private static String literal(String text) {

@@ -1,5 +1,6 @@
 package dev.whatif.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -160,9 +161,14 @@ class CommandIT {
   @ValueSource(strings = {"C", "xx_YY.UTF-8"})
   void theProgramInheritsDescriptorsBytesAndVariables(String locale) throws Exception {
     Files.writeString(folder.resolve("notes"), "mine");
-    shell = "exec env -u LC_ALL -u LC_CTYPE a.b=c LANG=" + locale + " \"$@\" \"$(printf 'G\\303\\266\\377')\" 9<notes";
+    Path env = Files.writeString(Files.createDirectory(folder.resolve("bin")).resolve("env"),
+        "#!/bin/sh\necho \"$*\" >>seen; exec /usr/bin/env \"$@\"");
+    assertThat(env.toFile().setExecutable(true)).isTrue();
+    shell = "exec env -u LC_ALL -u LC_CTYPE PATH=\"$PWD/bin:$PATH\" 'a.b=secret ${c} #\\_' LANG=" + locale
+        + " \"$@\" \"$(printf 'G\\303\\266\\377')\" 9<notes";
     Outcome run = whatif("run -- JAVA PUPPET inherit /dev/fd/9");
-    assertThat(run.out()).as(run.err()).isEqualTo("mine 47c3b6ff c null");
+    assertThat(run.out()).as(run.err()).isEqualTo("mine 47c3b6ff secret ${c} #\\_ null");
+    assertThat(folder.resolve("seen")).content(ISO_8859_1).contains("Puppet").doesNotContain("secret");
     assertThat(run.status()).isZero();
   }
 
