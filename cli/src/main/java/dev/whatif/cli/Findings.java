@@ -44,7 +44,7 @@ final class Findings {
     Result result = result();
     String best = result.points().stream().flatMap(point -> point.opportunities().stream())
         .filter(opportunity -> opportunity.verdict() == Verdict.GAIN).findFirst()
-        .map(opportunity -> ", best " + opportunity.target().toString().replaceFirst("^[^#:]*\\.", "")).orElse("");
+        .map(opportunity -> ", best " + TextReport.nameOf(opportunity)).orElse("");
     return ", " + (int) (100 * result.progress()) + "% settled" + best;
   }
 

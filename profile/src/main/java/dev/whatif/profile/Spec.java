@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Spec(String text, String className, String method, @Nullable List<String> parameters, int line,
     @Nullable RegionSpec region, boolean inclusive, List<Spec> within) {
-  private static final List<String> SOURCE_ENDINGS = List.of(".java", ".kt", ".scala", ".groovy", ".clj", ".cljc");
   private static final String CONSTRUCTOR = "<init>";
 
   /** Names a method or a line. */
@@ -100,7 +99,7 @@ public record Spec(String text, String className, String method, @Nullable List<
       throw bad(text, "it needs #method or :line");
     }
     String owner = text.substring(0, colon);
-    if (owner.indexOf('/') >= 0 && isSourceFile(owner)) {
+    if (owner.indexOf('/') >= 0 && Source.isFileName(owner)) {
       throw bad(text, "give the file's name without its folder");
     }
     requireClass(text, owner);
@@ -114,7 +113,7 @@ public record Spec(String text, String className, String method, @Nullable List<
 
   private static Spec parseMethod(String text, String owner, String member) {
     requireClass(text, owner);
-    if (isSourceFile(owner)) {
+    if (Source.isFileName(owner)) {
       throw bad(text, "a method belongs to a class, not to a file");
     }
     int open = member.indexOf('(');
@@ -153,14 +152,9 @@ public record Spec(String text, String className, String method, @Nullable List<
         quote(text) + " is not a SPEC: " + why + ". Write com.acme.Cart#total, com.acme.Cart:42 or Cart.java:42.");
   }
 
-  private static boolean isSourceFile(String name) {
-    int dot = name.lastIndexOf('.');
-    return dot > 0 && SOURCE_ENDINGS.contains(name.substring(dot));
-  }
-
   /** Whether this names a source file, so that {@link #className} is the file's name. */
   public boolean isFile() {
-    return line > 0 && isSourceFile(className);
+    return line > 0 && Source.isFileName(className);
   }
 
   /** A cheap first test, by name alone. Any class may come from a given file. */

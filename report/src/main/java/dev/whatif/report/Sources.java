@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,8 +31,7 @@ public final class Sources {
   private static final int MAX_FILE_BYTES = 16 << 20;
   private static final int MAX_LINE_LENGTH = 160;
   private static final int CACHED_FILES = 32;
-  private static final Pattern SOURCE_FILE =
-      Pattern.compile("(?i)[^\\\\:]+\\.(java|kt|scala|groovy|clj|cljc|c|cc|cpp|cxx|h|hh|hpp|hxx|cu|hip|rs|go|zig|f|f90)");
+  private static final Pattern NATIVE_FILE = Pattern.compile(".+\\.(c|cc|cpp|cxx|h|hh|hpp|hxx|cu|hip|rs|go|zig|f|f90)");
 
   private final List<Path> roots;
   /** What the folders hold, by name, nearest first. */
@@ -99,7 +99,7 @@ public final class Sources {
     for (int from = 0; from < names.size(); from++) {
       List<String> ending = names.subList(from, names.size());
       // Profiles are shared, so a name in one must not lead out of the source tree.
-      if (!ending.contains("..") && SOURCE_FILE.matcher(String.join("/", ending)).matches()) {
+      if (!ending.contains("..") && isSourceFile(String.join("/", ending).toLowerCase(Locale.ROOT))) {
         try {
           List<String> lines = read(ending);
           if ((inClass && from > 0) ? lines.contains(declaration) : !lines.isEmpty()) {
@@ -111,6 +111,10 @@ public final class Sources {
       }
     }
     return List.of();
+  }
+
+  private static boolean isSourceFile(String path) {
+    return !path.contains("\\") && !path.contains(":") && (Source.isFileName(path) || NATIVE_FILE.matcher(path).matches());
   }
 
   private List<String> read(List<String> names) throws IOException {

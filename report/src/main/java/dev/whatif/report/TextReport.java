@@ -38,6 +38,11 @@ public final class TextReport {
     this.page = new Page(style);
   }
 
+  /** What the report calls the target, as in {@code Cart.java:42}. */
+  public static String nameOf(Opportunity opportunity) {
+    return Place.of(opportunity).label();
+  }
+
   /** Writes the report, which is never empty. */
   public static void write(Profile profile, Sources sources, TextStyle style, Appendable out) throws IOException {
     out.append(new TextReport(profile.details(), sources, style).report(profile.title(), profile.result()));

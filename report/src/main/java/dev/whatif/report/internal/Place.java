@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * A target's names. Another profiler's target may lie in a file and no class, and its method may be unknown.
  *
  * @param source where the code is written. Outside a class, its file is a path. Its line is 0 for a whole method.
- * @param moved whether that is not in the class, or not under the line number that the class gives it
+ * @param spec as in {@code com.acme.Cart:42} or {@code src/cart.c:42}. The copies of an inlined line share it.
  * @param context what follows the code in its SPEC: {@code +} and its callers. A region has no code, and only this.
  * @param process the member of a group of JVMs, or empty
  */
-public record Place(@Nullable String className, @Nullable String method, Source source, boolean moved, String context,
+public record Place(@Nullable String className, @Nullable String method, Source source, String spec, String context,
     String process) {
   /** Begins the method of a target whose class name is a path. No method of the JVM can hold it. */
   private static final String NO_CLASS = "/";
@@ -26,17 +26,18 @@ public record Place(@Nullable String className, @Nullable String method, Source 
   /** The file of the target's class counts where the target does not know its own. */
   public static Place of(Target target, @Nullable String sourceFile) {
     if (target.isRegion()) {
-      return new Place(null, null, target.source(), false, target.toString(), target.process());
+      return new Place(null, null, target.source(), target.toString(), target.toString(), target.process());
     }
     boolean inFile = target.method().startsWith(NO_CLASS);
     String name = target.method().substring(inFile ? 1 : 0);
     String method = name.isEmpty() ? null : name;
     if (inFile) {
-      return new Place(null, method, new Source("", target.className(), target.line()), false, "", "");
+      String spec = target.className() + (target.isLine() ? ":" + target.line() : method == null ? "" : "#" + method);
+      return new Place(null, method, new Source("", target.className(), target.line()), spec, "", "");
     }
     Source source = target.source().file().isEmpty() && sourceFile != null
         ? new Source(target.className(), sourceFile, target.line()) : target.source();
-    return new Place(target.className(), method, source, target.isMoved(),
+    return new Place(target.className(), method, source, target.toString(),
         (target.inclusive() ? "+" : "") + target.within(), target.process());
   }
 
@@ -56,12 +57,6 @@ public record Place(@Nullable String className, @Nullable String method, Source 
   /** The line in that file, or 0. */
   public int line() {
     return source.line();
-  }
-
-  /** The name as a SPEC, as in {@code com.acme.Cart:42} or {@code src/cart.c:42}. The copies of an inlined line share it. */
-  public String spec() {
-    String owner = className == null ? file() : moved ? source.fileName() : className;
-    return (line() > 0 ? owner + ":" + line() : method == null ? owner : owner + "#" + method) + context;
   }
 
   /** The SPEC, and for an inlined line also which copy it is. */

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.program;
 
+import dev.whatif.profile.Source;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +104,7 @@ final class OwnCode {
   }
 
   private boolean hasScript(String pathWithoutEnding) {
-    for (String ending : Script.ENDINGS) {
+    for (String ending : Source.SCRIPT_ENDINGS) {
       if (exists(pathWithoutEnding.concat(ending))) {
         return true;
       }

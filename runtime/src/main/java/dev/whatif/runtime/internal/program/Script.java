@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.program;
 
+import dev.whatif.profile.Source;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param code the file, and what the launcher adds to the class path
  */
 public record Script(@Nullable String name, @Nullable String mainPackage, List<File> code) {
-  static final List<String> ENDINGS = List.of(".clj", ".cljc", ".groovy");
-
   private static final String CLOJURE = "clojure.main";
   private static final List<String> GROOVY =
       List.of("groovy.ui.GroovyMain", "groovy.lang.GroovyShell", "org.codehaus.groovy.tools.GroovyStarter");
@@ -24,7 +23,7 @@ public record Script(@Nullable String name, @Nullable String mainPackage, List<F
 
   /** Whether a file of this name is in a language that is compiled as the program runs. */
   public static boolean isOne(String fileName) {
-    return ENDINGS.contains(fileName.substring(Math.max(0, fileName.lastIndexOf('.'))));
+    return Source.SCRIPT_ENDINGS.contains(fileName.substring(Math.max(0, fileName.lastIndexOf('.'))));
   }
 
   /** Null unless the main class is such a launcher. */

@@ -75,12 +75,7 @@ public final class Tally {
   private int callerCount;
   private long dropped;
 
-  /** The scope is asked about binary class names. */
-  public Tally(Predicate<String> scope, Mode mode) {
-    this(scope, Map.of(), mode);
-  }
-
-  /** With the outlines of the classes in scope, by binary name, it charges time as the probes do. */
+  /** The scope and the outlines of its classes, by which it charges time as the probes do, take binary class names. */
   public Tally(Predicate<String> scope, Map<String, ClassOutline> outlines, Mode mode) {
     this.scope = scope;
     this.outlines = outlines;

@@ -5,11 +5,12 @@ import static sample.Boxes.boxingLine;
 
 import dev.whatif.profile.Mode;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import sample.Boxes;
 
 class BoxingTest {
-  private final Tally tally = new Tally(name -> true, Mode.LINE);
+  private final Tally tally = new Tally(name -> true, Map.of(), Mode.LINE);
 
   private static Sample sample(int line, long nanos) {
     return new Sample(1, List.of(new Frame(Boxes.class.getName(), "boxingLine", line)), nanos);

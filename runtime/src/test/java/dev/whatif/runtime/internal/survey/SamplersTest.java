@@ -11,6 +11,7 @@ import dev.whatif.profile.Survey.Share;
 import dev.whatif.runtime.internal.context.Context;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +28,7 @@ class SamplersTest {
       String whyNotPerf = Samplers.whyNotPerf(sampler);
       assumeFalse(whyNotPerf != null, whyNotPerf);
       assertThat(sampler.name()).isEqualTo(backend == Backend.AUTO ? "perf" : "timer");
-      Tally tally = new Tally(workload.getClass().getName()::equals, Mode.LINE);
+      Tally tally = new Tally(workload.getClass().getName()::equals, Map.of(), Mode.LINE);
       List<Share> shares = new ArrayList<>();
       while (nanosIn("compute", shares) < 300_000_000) {
         sampler.start();
@@ -49,7 +50,7 @@ class SamplersTest {
 
   @Test
   void sampleAtALoopsEndIsSharedWithWhatTheLoopMayHaveInlined() {
-    Tally tally = new Tally(Loop.class.getName()::equals, Mode.METHOD);
+    Tally tally = new Tally(Loop.class.getName()::equals, Map.of(), Mode.METHOD);
     LoopBodies loops = new LoopBodies();
     loops.addTo(tally, List.of(new Frame(Loop.class.getName(), "sum", Loop.lineBeforeLoop() + 1)), 1_200, Context.NONE);
     assertThat(tally.drain("r", 1).shares()).extracting(share -> share.target().method(), Share::cpuNanos)

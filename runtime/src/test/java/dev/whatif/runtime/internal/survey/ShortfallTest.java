@@ -29,7 +29,7 @@ class ShortfallTest {
     try (Sampler sampler = Samplers.open(Backend.AUTO, thread -> false, List::of); Stubs stubs = new Stubs(kind)) {
       String whyNotPerf = Samplers.whyNotPerf(sampler);
       assumeFalse(whyNotPerf != null, whyNotPerf);
-      Tally tally = new Tally(Stubs.class.getName()::equals, Mode.METHOD);
+      Tally tally = new Tally(Stubs.class.getName()::equals, Map.of(), Mode.METHOD);
       awaitCpu(stubs, 200 * MILLI);
       sampler.start();
       long before = stubs.foreignNanos();
@@ -82,7 +82,7 @@ class ShortfallTest {
   @Test
   void theTimerRunsOnlyWhileTheProgramsOwnTimeIsMissing() {
     Backfill backfill = new Backfill(new TimerSampler(new ProgramThreads(thread -> false), List::of, null));
-    Tally tally = new Tally("app.Main"::equals, Mode.LINE);
+    Tally tally = new Tally("app.Main"::equals, Map.of(), Mode.LINE);
     Map<Long, Long> cpu = Map.of(1L, 1000 * MILLI);
     List<Sample> most = List.of(sample(1, 700, at("work", 10)));
     assertThat(backfill.isNeeded()).isTrue();

@@ -25,7 +25,7 @@ class TallyTest {
   private static final Frame SORT = new Frame("java.util.Arrays", "sort", 100);
   private static final Target TOTAL_LINE = new Target("shop.Cart", "total", 42);
 
-  private final Tally tally = new Tally(name -> name.startsWith("shop."), Mode.LINE);
+  private final Tally tally = new Tally(name -> name.startsWith("shop."), Map.of(), Mode.LINE);
 
   @Test
   void chargesTheInnermostFrameInScopeAndDrainsOnce() {
@@ -50,7 +50,7 @@ class TallyTest {
 
   @Test
   void methodsAreTargetsInMethodModeAndWithoutLineNumbers() {
-    Tally methods = new Tally(name -> true, Mode.METHOD);
+    Tally methods = new Tally(name -> true, Map.of(), Mode.METHOD);
     methods.addCpu(List.of(TOTAL), 1);
     assertThat(methods.drain("r", 1).shares()).extracting(Share::target).containsExactly(new Target("shop.Cart", "total", 0));
     tally.addCpu(List.of(new Frame("shop.Bare", "work", -1), MAIN), 1);

@@ -6,6 +6,7 @@ import dev.whatif.profile.Mode;
 import dev.whatif.runtime.internal.program.Program;
 import dev.whatif.runtime.internal.program.Scope;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class UnscopedWorkTest {
@@ -22,7 +23,7 @@ class UnscopedWorkTest {
   private void start(List<String> include, List<String> exclude) {
     Scope scope = Scope.of(Program.detect().withMain("com.acme.Shop"), include, exclude);
     work = new UnscopedWork(scope);
-    tally = new Tally(scope::contains, Mode.LINE);
+    tally = new Tally(scope::contains, Map.of(), Mode.LINE);
     tally.leaveUnscopedTo(work);
   }
 
