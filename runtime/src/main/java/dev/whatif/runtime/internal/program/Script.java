@@ -16,6 +16,9 @@ public record Script(@Nullable String name, @Nullable String mainPackage, List<F
   private static final String CLOJURE = "clojure.main";
   private static final List<String> GROOVY =
       List.of("groovy.ui.GroovyMain", "groovy.lang.GroovyShell", "org.codehaus.groovy.tools.GroovyStarter");
+  private static final List<String> CLASS_PATH_OPTIONS = List.of("-cp", "-classpath", "--classpath");
+  private static final List<String> GROOVY_OPTIONS_WITH_VALUE = List.of("--main", "--conf", "--configscript", "-c", "--encoding",
+      "-b", "--basescript", "-D", "--define", "--disableopt");
   private static final String NAMESPACE = "(?m)^\\s*\\(ns\\s+(?:\\^(?:\\{[^}]*}|\\S+)\\s+)*([^\\s()]+)";
   private static final String PACKAGE = "(?mU)^\\s*package\\s+([\\w.$]+)";
   /** Clojure's code goes here unless it declares a namespace. */
@@ -32,22 +35,43 @@ public record Script(@Nullable String name, @Nullable String mainPackage, List<F
     return mainClass.equals(CLOJURE) ? ofClojure(words) : GROOVY.contains(mainClass) ? ofGroovy(words) : null;
   }
 
+  /** Stops at the first word that is none of the launcher's options, since the rest are the program's and may be secret. */
   private static Script ofClojure(List<String> words) {
     Script found = new Script(null, DEFAULT_NAMESPACE, List.of());
-    for (int i = 1; i < words.size(); i++) {
-      String option = words.get(i - 1);
-      if (option.equals("-m") || option.equals("--main")) {
-        return new Script(words.get(i), packageOf(words.get(i)), List.of());
-      }
-      File file = fileEndingAt(words, i);
-      if (file != null) {
-        found = new Script(file.getName(), packageOf(Program.declaredPackage(file, NAMESPACE)), List.of(file));
-        if (!option.equals("-i") && !option.equals("--init")) {
-          break;
+    int next = 1;
+    while (next < words.size()) {
+      String option = next + 1 < words.size() ? words.get(next) : "";
+      switch (option) {
+        case "-m", "--main" -> {
+          return new Script(words.get(next + 1), packageOf(words.get(next + 1)), List.of());
+        }
+        case "-e", "--eval" -> next = endOfForm(words, next + 1);
+        case "--report" -> next += 2;
+        case "-i", "--init" -> {
+          found = ofClojureFile(fileAt(words, next + 1), found);
+          next = endOfPaths(words, next + 1);
+        }
+        default -> {
+          return ofClojureFile(fileAt(words, next), found);
         }
       }
     }
     return found;
+  }
+
+  private static Script ofClojureFile(@Nullable File file, Script otherwise) {
+    return file == null ? otherwise
+        : new Script(file.getName(), packageOf(Program.declaredPackage(file, NAMESPACE)), List.of(file));
+  }
+
+  private static int endOfForm(List<String> words, int first) {
+    int end = first;
+    int depth = 0;
+    do {
+      String word = words.get(end++);
+      depth += word.replace(")", "").length() - word.replace("(", "").length();
+    } while (depth > 0 && end < words.size());
+    return end;
   }
 
   /** Clojure's own namespaces, such as the one behind {@code clojure -X}, only start the user's. */
@@ -58,29 +82,42 @@ public record Script(@Nullable String name, @Nullable String mainPackage, List<F
 
   private static Script ofGroovy(List<String> words) {
     List<File> code = new ArrayList<>();
-    for (int i = 1; i < words.size(); i++) {
-      File file = fileEndingAt(words, i);
-      if (file != null) {
-        code.add(file);
-        return new Script(file.getName(), Program.declaredPackage(file, PACKAGE), code);
+    int next = 1;
+    while (next + 1 < words.size() && words.get(next).startsWith("-") && !words.get(next).startsWith("-e")) {
+      String option = words.get(next++);
+      boolean isClassPath = CLASS_PATH_OPTIONS.contains(option);
+      int end = isClassPath || GROOVY_OPTIONS_WITH_VALUE.contains(option) ? endOfPaths(words, next) : next;
+      if (isClassPath) {
+        code.addAll(Program.entriesOf(String.join(" ", words.subList(next, end))));
       }
-      if (List.of("-cp", "-classpath", "--classpath").contains(words.get(i - 1))) {
-        code.addAll(Program.entriesOf(words.get(i)));
-      }
+      next = end;
     }
-    return new Script(null, "", code);
+    File file = fileAt(words, next);
+    if (file == null) {
+      return new Script(null, "", code);
+    }
+    code.add(file);
+    return new Script(file.getName(), Program.declaredPackage(file, PACKAGE), code);
   }
 
-  /** The command joins its arguments with spaces, so a path may begin at any earlier word. */
-  private static @Nullable File fileEndingAt(List<String> words, int last) {
-    for (String ending : ENDINGS) {
-      for (int first = 1; first <= last && words.get(last).endsWith(ending); first++) {
-        File file = new File(String.join(" ", words.subList(first, last + 1))).getAbsoluteFile();
-        if (file.isFile()) {
-          return file;
-        }
+  /** The command joins its arguments with spaces, so a path may go on in later words. */
+  private static @Nullable File fileAt(List<String> words, int first) {
+    for (int end = first + 1; end <= words.size(); end++) {
+      File file = new File(String.join(" ", words.subList(first, end))).getAbsoluteFile();
+      if (file.isFile()) {
+        return file;
       }
     }
     return null;
+  }
+
+  /** Where an option's value ends: after the fewest words that are a list of existing paths, or else after one. */
+  private static int endOfPaths(List<String> words, int first) {
+    for (int end = first + 1; end <= words.size(); end++) {
+      if (Program.entriesOf(String.join(" ", words.subList(first, end))).stream().allMatch(File::exists)) {
+        return end;
+      }
+    }
+    return first + 1;
   }
 }

@@ -64,7 +64,7 @@ final class Smap {
 
   /** Kotlin gives a class in place of a path. A folder is kept only if it is a package, since profiles are shared. */
   private Source fileOf(String givenName, String path) {
-    String name = givenName.substring(Math.max(givenName.lastIndexOf('/'), givenName.lastIndexOf('\\')) + 1);
+    String name = SourceMap.withoutFolders(givenName);
     if (!path.isEmpty() && path.indexOf('.') < 0 && !path.endsWith(name)) {
       return new Source(path.replace('/', '.'), name, 0);
     }

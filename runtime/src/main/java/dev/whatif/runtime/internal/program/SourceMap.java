@@ -67,6 +67,11 @@ public final class SourceMap {
     return new SourceMap(className, file, moved, chargedLines);
   }
 
+  /** A compiler may put a whole path where a file's name belongs, and profiles are shared. */
+  public static String withoutFolders(String file) {
+    return file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1);
+  }
+
   private static String textOf(Source source) {
     return source.fileName() + ":" + source.line();
   }

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.tasks;
 
+import dev.whatif.runtime.internal.program.SourceMap;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ public final class SourceFiles {
     try (InputStream in = loader.getResourceAsStream(className.replace('.', '/') + ".class")) {
       ClassNode type = new ClassNode();
       new ClassReader(in).accept(type, ClassReader.SKIP_CODE);
-      return type.sourceFile;
+      return type.sourceFile == null ? null : SourceMap.withoutFolders(type.sourceFile);
     } catch (IOException | IllegalArgumentException missingOrTooNew) {
       return null;
     }

@@ -1,5 +1,6 @@
 package dev.whatif.runtime.internal.weave;
 
+import dev.whatif.runtime.internal.program.SourceMap;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -63,7 +64,7 @@ final class ClassScan {
       offset = skipAttributes(offset + 6);
     }
     int source = findAttribute(offset, "SourceFile");
-    sourceFile = source > 0 ? reader.readUTF8(source, buffer) : null;
+    sourceFile = source > 0 ? SourceMap.withoutFolders(reader.readUTF8(source, buffer)) : null;
     int debug = findAttribute(offset, "SourceDebugExtension");
     smap = debug > 0 ? new String(bytes, debug, reader.readInt(debug - 4), StandardCharsets.UTF_8) : null;
   }

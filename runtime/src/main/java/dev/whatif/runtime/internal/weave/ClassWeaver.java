@@ -182,6 +182,7 @@ final class ClassWeaver {
       }
     };
     scan.reader.accept(type, ClassReader.EXPAND_FRAMES);
+    type.sourceFile = scan.sourceFile;
     return type;
   }
 

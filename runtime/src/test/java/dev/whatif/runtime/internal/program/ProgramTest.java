@@ -165,6 +165,23 @@ class ProgramTest {
     assertThat(List.of(own, language)).filteredOn(defaultScope(program)::contains).containsExactly(own);
   }
 
+  @ParameterizedTest
+  @CsvSource(textBlock = """
+      clojure.main DIR/tool -m secret,                                          tool
+      clojure.main missing -m secret,                                           clojure.main
+      clojure.main - DIR/secret.clj,                                            clojure.main
+      clojure.main -i DIR/my lib/a.clj -e (run 1) --report stderr -m shop -m x, shop
+      groovy.ui.GroovyMain DIR/tool DIR/secret.groovy,                          tool
+      groovy.ui.GroovyMain -e run() DIR/secret.groovy,                          groovy.ui.GroovyMain
+      groovy.ui.GroovyMain -cp DIR/my lib -d -c UTF-8 DIR/tool -cp secret,      tool
+      """)
+  void aScriptsOwnArgumentsNeverNameTheProgram(String command, String name) throws IOException {
+    for (String file : List.of("tool", "secret.clj", "secret.groovy", "my lib/a.clj")) {
+      write(file, "");
+    }
+    assertThat(launch(command.replace("DIR", temp.toString()), temp.resolve("language.jar")).name()).isEqualTo(name);
+  }
+
   private static Scope defaultScope(Program program) {
     return Scope.of(program, List.of(), List.of());
   }

@@ -50,9 +50,13 @@ class InlinedCodeTest {
       """;
 
   private static byte[] classWith(String smap) {
+    return classWith("Shop.kt", smap);
+  }
+
+  private static byte[] classWith(String sourceFile, String smap) {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, "shop/ShopKt", null, "java/lang/Object", null);
-    writer.visitSource("Shop.kt", smap);
+    writer.visitSource(sourceFile, smap);
     MethodVisitor method = writer.visitMethod(Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC, "step", "()V", null, null);
     for (int line : List.of(6, 14, 15, 7, 16, 17, 8, 18, 9)) {
       Label start = new Label();
@@ -131,5 +135,14 @@ class InlinedCodeTest {
   void aMapMayGiveTheFilesFolder() {
     WovenProgram program = load("", "SMAP\nShop.java\nX\n*S X\n*F\n+ 1 Shop.kt\nshop/Shop.kt\n*L\n1#1,20:1\n*E");
     assertThat(surveyed(program, 6)).containsExactly(new Source(SHOP, "shop/Shop.kt", 6));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/home/me/Shop.kt", "C:\\Users\\me\\Shop.kt"})
+  void aPathInPlaceOfTheFilesNameIsNotKept(String path) {
+    WovenProgram program = new WovenProgram("target=Shop.kt:6", SCOPE);
+    program.define(SHOP, classWith(path, null));
+    assertThat(program.weaver.probes()).extracting(Probe::sourceFile).containsExactly("Shop.kt");
+    assertThat(surveyed(program, 6)).containsExactly(new Source(SHOP, "Shop.kt", 6));
   }
 }
