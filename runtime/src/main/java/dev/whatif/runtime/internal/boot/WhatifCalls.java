@@ -21,7 +21,7 @@ public final class WhatifCalls {
   public static final int RESUME = 6;
   public static final int RESUME_WITH_FAILURE = 7;
 
-  /** Set once a call has had to be waited for, so that until then futures and coroutines cost one read. */
+  /** Set from the first call that a session waits for until its end, so that otherwise futures and coroutines cost one read. */
   public static volatile boolean awaiting;
 
   private WhatifCalls() {}
@@ -96,6 +96,8 @@ public final class WhatifCalls {
     WhatifListener to = WhatifHooks.listener;
     if (to != null) {
       to.onCall(event, subject, point, role);
+    } else if (awaiting) {
+      awaiting = false;
     }
   }
 }

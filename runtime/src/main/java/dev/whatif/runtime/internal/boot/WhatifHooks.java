@@ -243,13 +243,22 @@ public final class WhatifHooks {
 
   /** What to enter before a call to this receiver: the probe if the call leaves the scope, else an id that is never armed. */
   public static int probeForCall(@Nullable Object receiver, String method, int probe) {
-    return armed == probe ? probeForCallArmed(receiver, method, probe) : -1;
+    try {
+      return armed == probe ? probeForCallArmed(receiver, method, probe) : -1;
+    } catch (StackOverflowError programsOwn) {
+      return -1;
+    }
   }
 
   @DontInline
   private static int probeForCallArmed(@Nullable Object receiver, String method, int probe) {
     BiPredicate<Class<?>, String> inScope = hasCodeInScope;
-    return inScope == null || receiver == null || inScope.test(receiver.getClass(), method) ? -1 : probe;
+    try {
+      return inScope == null || receiver == null || inScope.test(receiver.getClass(), method) ? -1 : probe;
+    } catch (RuntimeException | LinkageError | VirtualMachineError notForTheProgram) {
+      // The test may look at the disk, which a security manager can forbid.
+      return -1;
+    }
   }
 
   /** The thread is not in the probe's target. Repeating this changes nothing. */

@@ -2,6 +2,12 @@ package dev.whatif.runtime.internal.threads;
 
 import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.boot.WhatifListener;
+import dev.whatif.runtime.internal.context.WeakTable;
+import dev.whatif.runtime.internal.points.Arguments;
+import dev.whatif.runtime.internal.points.Continuations;
+import dev.whatif.runtime.internal.points.FutureType;
+import dev.whatif.runtime.internal.points.Futures;
+import dev.whatif.runtime.internal.points.OpenSpans;
 import dev.whatif.speedup.SharedClock;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -16,13 +22,16 @@ public final class SelfTest {
 
   /** Loads what hooks use. Loading it inside a hook could take a class loader's lock under any lock of the program's. */
   public static void loadClasses() throws ClassNotFoundException {
-    load(List.of(VirtualBlocks.class));
     ClassLoader loader = SelfTest.class.getClassLoader();
     String speedup = SharedClock.class.getPackageName();
     for (String name : List.of("Ledger", "Visits", "ThreadClock", "Signal", "Trial", "Load", "PauseAllowance")) {
       Class.forName(speedup + '.' + name, true, loader);
     }
-    load(List.of(Listener.class, SlowPath.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class));
+    load(List.of(Listener.class, SlowPath.class, Waits.class, WaitSurvey.class, ThreadState.class, Endpoint.class,
+        VirtualBlocks.class, PendingCalls.class, WeakTable.class, Futures.class, FutureType.class, Continuations.class,
+        Arguments.class, OpenSpans.class));
+    String points = OpenSpans.class.getPackageName();
+    load(List.of(Class.forName(points + ".SpanIndex", false, loader), Class.forName(points + ".SpanStart", false, loader)));
   }
 
   static void load(List<Class<?>> hosts) throws ClassNotFoundException {
