@@ -15,6 +15,8 @@ final class OwnCode {
   /** Before version 4, Groovy calls the JDK through classes such as {@code java_util_List$add} in the default package. */
   private static final String GROOVY_STUBS = "java_";
   private static final int MAX_DEPTH = 12;
+  /** Bounds the memory when a program generates classes without end. */
+  private static final int MAX_REMEMBERED = 20_000;
 
   /** What the folders have of a package. The types that a Clojure file defines are in a package of the file's name. */
   private enum Presence { NONE, FOLDER, SCRIPT }
@@ -23,6 +25,8 @@ final class OwnCode {
   private final List<File> folders;
   /** Spares the classes of libraries a look at the disk. */
   private final Map<String, Presence> packages = new ConcurrentHashMap<>();
+  /** Each class is asked about again for every class that calls it. */
+  private final Map<String, Boolean> classes = new ConcurrentHashMap<>();
 
   OwnCode(Program program) {
     String mainPackage = program.mainPackage();
@@ -98,6 +102,17 @@ final class OwnCode {
     if (presence != Presence.FOLDER) {
       return presence == Presence.SCRIPT;
     }
+    Boolean known = classes.get(className);
+    if (known == null) {
+      known = hasFile(className);
+      if (classes.size() < MAX_REMEMBERED) {
+        classes.put(className, known);
+      }
+    }
+    return known;
+  }
+
+  private boolean hasFile(String className) {
     String path = className.replace('.', '/');
     int nested = path.indexOf('$');
     return exists(path.concat(".class")) || hasScript(nested < 0 ? path : path.substring(0, nested));
