@@ -6,6 +6,7 @@ import dev.whatif.profile.RunStart;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.Study;
 import dev.whatif.runtime.internal.experiment.Ticker;
+import dev.whatif.runtime.internal.program.LoadedCode;
 import dev.whatif.runtime.internal.threads.Listener;
 import java.io.Closeable;
 import java.io.File;
@@ -28,6 +29,7 @@ public final class Company implements Closeable {
   private final Consumer<Throwable> onFailure;
   private final Bench bench;
   private final RunStart facts;
+  private final LoadedCode loadedCode;
   private final File meeting;
   private @Nullable RandomAccessFile first;
   private @Nullable Member member;
@@ -35,9 +37,10 @@ public final class Company implements Closeable {
   private long nextLookAt;
 
   /** Follow it with {@link #begin}. The bench is that of a JVM on its own. */
-  public Company(Bench bench, RunStart facts, Listener listener, Consumer<Throwable> onFailure) {
+  public Company(Bench bench, RunStart facts, LoadedCode loadedCode, Listener listener, Consumer<Throwable> onFailure) {
     this.bench = bench;
     this.facts = facts;
+    this.loadedCode = loadedCode;
     this.listener = listener;
     this.onFailure = onFailure;
     meeting = new File(bench.options().meet(), "members.group");
@@ -100,7 +103,7 @@ public final class Company implements Closeable {
       Thread.interrupted();
       GroupFile file = GroupFile.open(path);
       try {
-        member = mayFound || file.isInUse() ? new Member(file, program, bench, facts, listener, onFailure) : null;
+        member = mayFound || file.isInUse() ? new Member(file, program, bench, facts, loadedCode, listener, onFailure) : null;
       } finally {
         if (member == null) {
           file.close();

@@ -9,6 +9,7 @@ import dev.whatif.profile.ProfileWriter;
 import dev.whatif.profile.RunStart;
 import dev.whatif.profile.Survey;
 import dev.whatif.profile.Target;
+import dev.whatif.runtime.internal.program.LoadedCode;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,6 +34,7 @@ final class GroupJournal implements Consumer<Entry>, Closeable {
   private final String program;
   private final String label;
   private final RunStart facts;
+  private final LoadedCode loadedCode;
   private final Consumer<Entry> own;
   private final Path profile;
   /** Null if the member's own profile is the group's. */
@@ -42,11 +44,13 @@ final class GroupJournal implements Consumer<Entry>, Closeable {
   private String announcedBuild = "";
 
   /** The first member's profile becomes the group's. Only one JVM at a time may call it. */
-  GroupJournal(Board board, String program, String label, RunStart facts, Path output, Consumer<Entry> own) throws IOException {
+  GroupJournal(Board board, String program, String label, RunStart facts, LoadedCode loadedCode, Path output, Consumer<Entry> own)
+      throws IOException {
     this.board = board;
     this.program = program;
     this.label = label;
     this.facts = facts;
+    this.loadedCode = loadedCode;
     this.own = own;
     roll = new Roll(board);
     String key = keyOf(output);
@@ -109,7 +113,8 @@ final class GroupJournal implements Consumer<Entry>, Closeable {
       write(new Experiment(it.run(), target == null ? null : target.in(label), it.sourceFile(), it.atNanos(), it.windows()));
     } else if (entry instanceof Survey it) {
       analysis.add(it);
-      write(new Survey(it.run(), it.nanos(), it.cpuNanos(), labelledShares(it.shares()), labelledShares(it.contexts())));
+      write(new Survey(it.run(), it.nanos(), it.cpuNanos(), labelledShares(it.shares()), labelledShares(it.contexts()),
+          loadedCode.addTo(it).loaded()));
     } else if (entry instanceof Note it) {
       write(new Note(it.run(), "In " + label + ": " + it.text()));
     } else {

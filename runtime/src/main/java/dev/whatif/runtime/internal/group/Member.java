@@ -9,6 +9,7 @@ import dev.whatif.runtime.internal.boot.WhatifHooks;
 import dev.whatif.runtime.internal.experiment.Bench;
 import dev.whatif.runtime.internal.experiment.LiveStudy;
 import dev.whatif.runtime.internal.experiment.Study;
+import dev.whatif.runtime.internal.program.LoadedCode;
 import dev.whatif.runtime.internal.threads.JvmMachine;
 import dev.whatif.runtime.internal.threads.Listener;
 import dev.whatif.runtime.internal.threads.Peers;
@@ -44,8 +45,8 @@ final class Member implements Closeable {
    * @param file is closed with the member, and by the caller if this fails
    * @param program what the profile calls the group
    */
-  Member(GroupFile file, String program, Bench alone, RunStart facts, Listener listener, Consumer<Throwable> onFailure)
-      throws IOException, ReflectiveOperationException {
+  Member(GroupFile file, String program, Bench alone, RunStart facts, LoadedCode loadedCode, Listener listener,
+      Consumer<Throwable> onFailure) throws IOException, ReflectiveOperationException {
     this.file = file;
     this.alone = alone;
     this.listener = listener;
@@ -63,7 +64,7 @@ final class Member implements Closeable {
     String label = new Roll(board).enter(name, facts.build(), others);
     seat.occupy(label);
     seat.clockOffset.set(Clocks.offset());
-    journal = new GroupJournal(board, program, label, facts, alone.options().output(), alone.journal());
+    journal = new GroupJournal(board, program, label, facts, loadedCode, alone.options().output(), alone.journal());
     file.admitOthers();
 
     clock = new GroupClock(board.clock, seat.number, new JvmMachine());

@@ -206,7 +206,7 @@ public final class Session {
       List<Survey> earlier = journal.recall(series.earlier());
       Consumer<Entry> ending = journal;
       if (options.mayHaveCompany()) {
-        company = new Company(benches.apply(options), facts, listener, this::fail);
+        company = new Company(benches.apply(options), facts, loadedCode, listener, this::fail);
         company.begin();
         ending = company::record;
       } else {

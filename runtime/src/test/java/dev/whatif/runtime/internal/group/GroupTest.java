@@ -4,19 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.whatif.profile.BadInputException;
+import dev.whatif.profile.Entry;
+import dev.whatif.profile.Mode;
 import dev.whatif.profile.Options;
 import dev.whatif.profile.PointKind;
+import dev.whatif.profile.ProfileReader;
 import dev.whatif.profile.Reading;
+import dev.whatif.profile.RunStart;
+import dev.whatif.profile.Survey;
+import dev.whatif.profile.Target;
 import dev.whatif.runtime.internal.experiment.Ticker;
 import dev.whatif.runtime.internal.points.Point;
 import dev.whatif.runtime.internal.points.Points;
+import dev.whatif.runtime.internal.program.LoadedCode;
 import dev.whatif.runtime.internal.threads.JvmMachine;
 import dev.whatif.speedup.GroupClock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
@@ -143,6 +152,22 @@ class GroupTest {
     assertThat(roll.enter("back", "b2", List.of())).matches("back@[0-9a-f]{6}");
     assertThat(roll.enter("late", "l1", List.of())).startsWith("late@").isNotEqualTo(roll.enter("late", "l2", List.of()));
     assertThat(roll.build()).isEqualTo(build);
+  }
+
+  @Test
+  void theGroupsProfileGetsTheDigestsOfAMemberWithAnotherOutput(@TempDir Path folder) throws IOException {
+    LoadedCode code = new LoadedCode(name -> true);
+    code.transform(new ClassLoader() {}, "app/App", null, null, "LineNumberTable".getBytes(StandardCharsets.US_ASCII));
+    RunStart facts = new RunStart("r", 1, "App", "b", "17", 2, "perf", Mode.LINE, 7, List.of());
+    Path whole = Files.createFile(folder.resolve("whole"));
+    new GroupJournal(board, "shop", "front", facts, code, whole, entry -> {}).close();
+    Path part = Files.createFile(folder.resolve("part"));
+    try (GroupJournal back = new GroupJournal(board, "shop", "back", facts, code, part, entry -> {})) {
+      back.accept(new Survey("r", 1, 1, List.of(new Survey.Share(new Target("app.App", "db", 3), 1, 0))));
+    }
+    List<Entry> entries = new ArrayList<>();
+    ProfileReader.read(whole, entries::add);
+    assertThat(((Survey) entries.get(entries.size() - 1)).loaded()).containsOnlyKeys("app.App");
   }
 
   @Test
