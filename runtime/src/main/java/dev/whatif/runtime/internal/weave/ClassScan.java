@@ -40,6 +40,7 @@ final class ClassScan {
     this.inScope = inScope;
     reader = new ClassReader(bytes);
     buffer = new char[reader.getMaxStringLength()];
+    String className = reader.getClassName();
     int offset = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
     Set<String> plainFields = new HashSet<>();
     int fields = reader.readUnsignedShort(offset);
@@ -50,7 +51,7 @@ final class ClassScan {
       }
       offset = skipAttributes(offset + 6);
     }
-    scanConstants(plainFields);
+    scanConstants(className, plainFields);
     codeLengths = new int[reader.readUnsignedShort(offset)];
     offset += 2;
     for (int i = 0; i < codeLengths.length; i++) {
@@ -58,7 +59,7 @@ final class ClassScan {
       if (code > 0) {
         codeLengths[i] = reader.readInt(code + 4);
         boolean locks = (reader.readUnsignedShort(offset) & Opcodes.ACC_SYNCHRONIZED) != 0;
-        boolean handsOver = WaitHooks.mayHandOver(reader.getClassName(), reader.readUTF8(offset + 2, buffer));
+        boolean handsOver = WaitHooks.mayHandOver(className, reader.readUTF8(offset + 2, buffer));
         mayNeedHooks.set(i, scanCode(code + 8, code + 8 + codeLengths[i]) || locks || handsOver);
       }
       offset = skipAttributes(offset + 6);
@@ -69,7 +70,7 @@ final class ClassScan {
     smap = debug > 0 ? new String(bytes, debug, reader.readInt(debug - 4), StandardCharsets.UTF_8) : null;
   }
 
-  private void scanConstants(Set<String> plainFields) {
+  private void scanConstants(String className, Set<String> plainFields) {
     for (int i = 1; i < reader.getItemCount(); i++) {
       int item = reader.getItem(i);
       int tag = item == 0 ? 0 : bytes[item - 1];
@@ -83,8 +84,7 @@ final class ClassScan {
           hookedMembers.set(i);
         }
       } else if (tag == FIELD && inScope) {
-        mayBeVolatile.set(i,
-            !plainFields.contains(memberName(item)) || !reader.readClass(item, buffer).equals(reader.getClassName()));
+        mayBeVolatile.set(i, !reader.readClass(item, buffer).equals(className) || !plainFields.contains(memberName(item)));
       }
     }
   }
