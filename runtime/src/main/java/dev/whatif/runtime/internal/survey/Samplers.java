@@ -28,7 +28,7 @@ public final class Samplers {
         // A user who insists on perf under a low limit accepts a smaller reserve.
         long reserve = backend == Backend.PERF ? Math.min(GuardedPerf.RESERVE, Descriptors.limit() / 2) : GuardedPerf.RESERVE;
         GuardedPerf.requireReserve(Descriptors.freeOncePerfRuns(), reserve);
-        return new GuardedPerf(PerfSampler.open(threads, new Backfill(timers.apply(null))), reserve, timers::apply);
+        return new GuardedPerf(PerfSampler.open(threads, new Backfill(timers.apply(null))), reserve, timers);
       } catch (BackendException e) {
         if (backend == Backend.PERF) {
           throw e;
