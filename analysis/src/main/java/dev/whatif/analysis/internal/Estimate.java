@@ -4,7 +4,6 @@ import dev.whatif.analysis.Basis;
 import dev.whatif.analysis.Gain;
 import dev.whatif.analysis.Verdict;
 import dev.whatif.analysis.Verification;
-import dev.whatif.profile.PointKind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -51,10 +50,9 @@ record Estimate(Basis basis, boolean trusted, long experiments, List<Gain> curve
     return new Estimate(Basis.VIRTUAL_SPEEDUP, false, fit.experiments(), curve, Verdict.NOT_ENOUGH_DATA, fit.largestReach());
   }
 
-  /** From real slowdowns. A queue can make a latency any number of times as sensitive as a throughput can be. */
-  static Estimate ofSlowdowns(SlowdownFit fit, Footprint footprint, PointKind kind, Weight weight, double threshold) {
-    double ceiling = kind == PointKind.LATENCY ? Double.POSITIVE_INFINITY : 1;
-    List<Gain> curve = SPEEDUPS_OF_SLOWDOWNS.stream().map(speedup -> weight.of(fit.at(speedup, footprint, ceiling))).toList();
+  /** From real slowdowns. */
+  static Estimate ofSlowdowns(SlowdownFit fit, Footprint footprint, Weight weight, double threshold) {
+    List<Gain> curve = SPEEDUPS_OF_SLOWDOWNS.stream().map(speedup -> weight.of(fit.at(speedup, footprint))).toList();
     Verdict verdict = fit.experiments() < 2 ? Verdict.NOT_ENOUGH_DATA : verdict(curve, fit.chanceOfRise() < threshold, 0);
     return new Estimate(Basis.REAL_SLOWDOWN, false, fit.experiments(), curve, verdict, footprint.whole() + footprint.relayed());
   }

@@ -86,7 +86,7 @@ final class Ranking {
       return Estimate.ofSpeedups(virtual, own, placebo(), weight, threshold());
     }
     if (real != null) {
-      return Estimate.ofSlowdowns(real, own.model().besideSlowdowns, model.kind(), weight, threshold());
+      return Estimate.ofSlowdowns(real, own.model().besideSlowdowns, weight, threshold());
     }
     boolean distorted = model.kind() == PointKind.LATENCY && !placebo().isTrusted();
     return virtual == null || distorted ? null : Estimate.ofUntrustedSpeedups(virtual, footprint, placebo(), weight);

@@ -26,6 +26,8 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
   /** By this share of itself, the slope of a large slowdown may exceed that at the origin. */
   private static final double USUAL_BEND = 0.5;
   private static final double SHARPEST_BEND = 3;
+  /** Time added at a queue that is 95% busy is felt about this many times over. A throughput feels it once at most. */
+  private static final double STEEPEST_LATENCY = 20;
 
   private record Slope(double slowdown, long count, double reach, double value, double variance, double margin) {}
 
@@ -45,7 +47,7 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
       sum += weight * slope.value;
       precision += weight;
       // Costs bend upwards, so every slowdown bounds the slope.
-      most = Math.min(most, slope.value + slope.margin);
+      most = Math.min(most, Math.max(0, slope.value) + slope.margin);
     }
     double mean = Math.max(0, sum / precision);
     // A slope within the noise must not rank a target first by luck.
@@ -57,8 +59,10 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
     // What costs next to nothing at the largest slowdown cannot be worth a speedup.
     double chance = Math.max(Statistics.tail(near.value - Fit.allowance(0) / near.reach, near.variance, degrees),
         Statistics.tail(far.value - Verdict.NEGLIGIBLE / far.reach, far.variance, degrees));
-    return new SlowdownFit(far.count, sensitivity, Math.min(telling ? near.value : 0, near.value - near.margin),
-        Math.max(sensitivity, far.count < FEWEST ? Math.max(1, most) : most), bend, telling ? chance : 1);
+    double ceiling = kind == PointKind.LATENCY ? STEEPEST_LATENCY : 1;
+    double least = Statistics.clamp(Math.min(telling ? near.value : 0, near.value - near.margin), -1, ceiling);
+    return new SlowdownFit(far.count, Math.min(ceiling, sensitivity), least,
+        Statistics.clamp(Math.max(sensitivity, most), far.count < FEWEST ? 1 : 0, ceiling), bend, telling ? chance : 1);
   }
 
   private static Slope slope(Level level, double degrees) {
@@ -67,18 +71,13 @@ record SlowdownFit(long experiments, double sensitivity, double least, double mo
     return new Slope(level.speedup(), level.count(), level.reach(), level.gain() / level.reach(), variance, margin);
   }
 
-  /**
-   * The gain at one speedup.
-   *
-   * @param ceiling the most that the sensitivity can be
-   */
-  Gain at(double speedup, Footprint footprint, double ceiling) {
+  Gain at(double speedup, Footprint footprint) {
     double size = footprint.whole() + footprint.relayed();
-    double high = Math.min(1, Moments.HIGHEST_YIELD * Math.min(ceiling, most) * size * speedup + Fit.allowance(0));
-    double low = least > 0 ? Math.min(ceiling, least) * footprint.whole() * bent(Math.min(speedup, EARLIEST_LEVELLING)) / 2
-        : Math.max(-1, least) * size * speedup;
+    double high = Math.min(1, Moments.HIGHEST_YIELD * most * size * speedup + Fit.allowance(0));
+    double low = least > 0 ? least * footprint.whole() * bent(Math.min(speedup, EARLIEST_LEVELLING)) / 2
+        : least * size * speedup;
     // Nothing takes less than no time, however steep the slope.
-    double gain = Math.min(Math.min(high, speedup), Math.min(ceiling, sensitivity) * size * bent(speedup));
+    double gain = Math.min(Math.min(high, speedup), sensitivity * size * bent(speedup));
     return new Gain(speedup, gain, Math.min(gain, low) - Fit.allowance(0), high);
   }
 

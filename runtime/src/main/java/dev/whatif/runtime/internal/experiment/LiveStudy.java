@@ -250,6 +250,7 @@ public final class LiveStudy implements Study {
         candidate.sawVisits(trial.visits() - visitsBefore, ticker.now() - windowStart);
       }
     }
+    bench.clock().set(trial, 0, 0);
     windows.letQueuesDrain(trial, lengths);
     if (candidate == null && plan.kind() == Plan.Kind.SPEEDUP && windows.canCountUnhooked(lengths)) {
       bench.disarm();

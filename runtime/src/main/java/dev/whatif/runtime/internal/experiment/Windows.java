@@ -26,7 +26,7 @@ final class Windows {
   /** Threads that share a core take turns of a few milliseconds, and a window must hold many. */
   private static final int CROWDED_STRETCH = 2;
   private static final int UNMARKED_CYCLES = 25;
-  private static final double BACKLOG = 3;
+  private static final double BACKLOG = 2.5;
   private static final double CALM_DRIFT = 1.03;
   private static final int MAX_DRAINING_WINDOWS = 20;
   private static final int MAX_RETAKES = 2;
@@ -51,7 +51,7 @@ final class Windows {
   private final Disturbance coreWaits = new Disturbance();
   private long lateNanos;
   private long longestLatency;
-  private long latestLatency;
+  private long latestLatency = -1;
   /** The least latency of any baseline, less and less so as time passes. */
   private double calmLatency = Double.POSITIVE_INFINITY;
 
@@ -91,6 +91,7 @@ final class Windows {
   }
 
   Window measure(Trial trial, double speedup, double slowdown, Lengths lengths) throws Ticker.Stopped {
+    letQueuesDrain(trial, lengths);
     clock.set(trial, speedup, slowdown);
     pass(lengths.settle(), lengths.period());
     Take best = take(trial, speedup, slowdown, lengths, 0);
@@ -112,12 +113,18 @@ final class Windows {
     return take(placebo, share, 0, lengths.lasting((long) (HOLD_NANOS * (1 - share) / share)), HOLD_NANOS).window();
   }
 
-  /** Requests that come by the clock queue up during delays. The next experiment must not add to that. */
+  /** Requests that come by the clock queue up during delays. The next window must not add to that. */
   void letQueuesDrain(Trial trial, Lengths lengths) throws Ticker.Stopped {
-    clock.set(trial, 0, 0);
-    for (int i = 0; i < MAX_DRAINING_WINDOWS && latestLatency > BACKLOG * calmLatency; i++) {
+    for (int i = 0; i < MAX_DRAINING_WINDOWS && mayHaveBacklog(lengths); i++) {
+      clock.set(trial, 0, 0);
       take(trial, 0, 0, lengths.lasting(MEASURE_NANOS), 0);
     }
+  }
+
+  /** The first window of a run only finds out what is calm. */
+  private boolean mayHaveBacklog(Lengths lengths) {
+    return latestLatency < 0 ? lengths.awaited().stream().anyMatch(point -> point.kind() == PointKind.LATENCY)
+        : latestLatency > BACKLOG * calmLatency;
   }
 
   /** Counts visits while the hooks are off. Nothing marks the edges then, so only a busy point gets a reading. */
