@@ -1,14 +1,11 @@
 package dev.whatif.runtime.internal.weave;
 
 import dev.whatif.profile.Spec;
-import dev.whatif.runtime.internal.context.WeakTable;
 import java.io.IOException;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +20,6 @@ import org.objectweb.asm.tree.MethodNode;
 /** Finds out where a member is declared, from class files and without loading classes. Lasts for one transformation. */
 final class Hierarchy {
   private static final int NOT_IN_SCOPE = -1;
-  /** Classes that load together refer to the same few. Their files are kept only until a collection, so they take no heap. */
-  private static final WeakTable<WeakReference<Map<String, ClassNode>>> RECENTLY_READ = new WeakTable<>();
 
   private final @Nullable ClassLoader loader;
   private final Predicate<String> scope;
@@ -160,30 +155,9 @@ final class Hierarchy {
   private @Nullable ClassNode find(String name) {
     // Reading a file while one of the JDK's own classes loads could need that very class.
     if (loader != null && !classes.containsKey(name)) {
-      classes.put(name, recallOrRead(loader, name));
+      classes.put(name, read(loader, name));
     }
     return classes.get(name);
-  }
-
-  private static @Nullable ClassNode recallOrRead(ClassLoader loader, String name) {
-    Map<String, ClassNode> recent = recentlyReadBy(loader);
-    ClassNode known = recent.get(name);
-    ClassNode type = known != null ? known : read(loader, name);
-    if (type != null) {
-      recent.put(name, type);
-    }
-    return type;
-  }
-
-  private static Map<String, ClassNode> recentlyReadBy(ClassLoader loader) {
-    WeakReference<Map<String, ClassNode>> kept = RECENTLY_READ.get(loader, null);
-    Map<String, ClassNode> recent = kept == null ? null : kept.get();
-    if (recent != null) {
-      return recent;
-    }
-    Map<String, ClassNode> fresh = new ConcurrentHashMap<>();
-    RECENTLY_READ.update(loader, null, cleared -> new WeakReference<>(fresh));
-    return fresh;
   }
 
   private static @Nullable ClassNode read(ClassLoader loader, String name) {
