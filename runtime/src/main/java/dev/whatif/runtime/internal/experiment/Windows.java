@@ -207,7 +207,7 @@ final class Windows {
     }
     latestLatency = latency;
     if (baseline && latency > 0) {
-      calmLatency = Math.min(latency, calmLatency * CALM_DRIFT);
+      calmLatency = Math.min((double) latency, calmLatency * CALM_DRIFT);
     }
     if (baseline) {
       longestLatency = latency;
