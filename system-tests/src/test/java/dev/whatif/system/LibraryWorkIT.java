@@ -24,6 +24,12 @@ class LibraryWorkIT extends OnEachJdk {
   }
 
   @Test
+  void aSleepBelongsToItsOwnLineAndNotToTheNext() throws Exception {
+    assertThat(shareOfTimeIn(java(Jvm.agent("progress=Clerk#serve"), "-cp", Jvm.CLASS_PATH, "shop.Clerk"), "serve"))
+        .isGreaterThan(0.25);
+  }
+
+  @Test
   void aLibrarysOwnThreadIsTriedAndItsScopeIsNamed() throws Exception {
     Jvm jvm = java(Jvm.agent("progress=Depot#submit"), "-cp", jar(), "shop.Depot", "thread");
     assertThat(shareOfTimeIn(jvm, "work")).isGreaterThan(0.1);

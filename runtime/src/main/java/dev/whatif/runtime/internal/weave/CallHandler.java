@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
- * Calls a hook when one instruction throws, and throws the exception on to the handlers that it would have gone to.
+ * Calls a hook when one instruction ends, also by throwing. The exception goes on to the handlers that it would have gone to.
  *
  * @param owner the internal name of the method's class
  */
@@ -43,7 +43,11 @@ record CallHandler(String owner, AbstractInsnNode call, Hook.Call hook) {
     LabelNode start = new LabelNode();
     LabelNode end = new LabelNode();
     code.insertBefore(call, start);
-    code.insert(call, end);
+    InsnList after = new InsnList();
+    after.add(end);
+    // Ahead of the next line's label, since a survey charges the wait to the line that the hook is on.
+    hook.appendTo(after);
+    code.insert(call, after);
     method.tryCatchBlocks.add(0, new TryCatchBlockNode(start, end, handler, null));
   }
 

@@ -120,7 +120,6 @@ final class Edits {
   /** Around one call, which stays as it is so that its exceptions do. {@code last} is made also when it throws. */
   void aroundCall(int index, String owner, Hook.Call first, Hook.Call last) {
     before(index, first);
-    after(index, last);
     callHandlers.add(new CallHandler(owner, code.at(index), last));
   }
 
