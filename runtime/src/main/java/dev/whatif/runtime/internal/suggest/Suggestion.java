@@ -24,6 +24,8 @@ record Suggestion(
   /** A little more than a thread that only waits. */
   private static final double CONVINCING_SCORE = 0.15;
   private static final double HANDLER_FACTOR = 4;
+  /** A message may be only part of a request, so a count of the same work's requests must win, whatever chance sampled. */
+  private static final double MESSAGE_FACTOR = 0.8;
   /** So that a lightly loaded server beats an idle loop, but a metrics endpoint does not beat real work. */
   private static final double HANDLER_FLOOR = 0.05;
   private static final double SHORTEST_WORK_NANOS = 200;
@@ -41,7 +43,7 @@ record Suggestion(
     String handles = prospect.handles() == null && usage.readsNettyMessages ? "Netty messages" : prospect.handles();
     List<String> doubts = new ArrayList<>();
     if (handles != null) {
-      score = HANDLER_FACTOR * (score + HANDLER_FLOOR);
+      score = HANDLER_FACTOR * (score + HANDLER_FLOOR) * (prospect.handles() == null ? MESSAGE_FACTOR : 1);
     } else {
       if (busy < LITTLE) {
         doubts.add("it is seldom running, so it may be housekeeping");
