@@ -8,6 +8,10 @@
   </parent>
   <artifactId>whatif-analysis</artifactId>
   <description>Curve fitting, intervals, ranking, and the choice of the next experiment.</description>
+  <properties>
+    <!-- Each simulation uses one core. -->
+    <forkCount>2</forkCount>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.whatif</groupId>

@@ -12,6 +12,8 @@
     <unpublished>true</unpublished>
     <boot.version>3.5.16</boot.version>
     <skipped.tags>thorough</skipped.tags>
+    <!-- The programs under test mostly sleep. -->
+    <forkCount>2</forkCount>
   </properties>
   <dependencies>
     <dependency>

@@ -25,7 +25,8 @@ class ContextReportsTest {
   }
 
   private static Survey.Caller submitted(String method, int line, long millis) {
-    return new Survey.Caller(List.of(), List.of(new Target("com.acme.Shop", method, line)), millis * 1_000_000);
+    return new Survey.Caller(List.of(),
+        List.of(Shop.inItsFile(new Target("com.acme.Shop", method, line))), millis * 1_000_000);
   }
 
   static Shop shop() {
