@@ -7,10 +7,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.whatif.profile.BadInputException;
 import java.io.BufferedReader;
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -44,8 +48,10 @@ final class ParentShell implements Starter {
   /** Follows the shell's events from now on. */
   void listen(Consumer<String> signals) {
     Thread listener = new Thread(() -> {
-      try (BufferedReader events = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
-        follow(events, signals);
+      try (FileInputStream input = new FileInputStream(FileDescriptor.in)) {
+        follow(new BufferedReader(new InputStreamReader(Channels.newInputStream(input.getChannel()), UTF_8)), signals);
+      } catch (ClosedByInterruptException exiting) {
+        return;
       } catch (IOException e) {
         Terminal.say("Lost touch with the whatif script: " + e.getMessage());
       }
@@ -54,6 +60,8 @@ final class ParentShell implements Starter {
     });
     listener.setDaemon(true);
     listener.start();
+    // An exiting JVM waits 300 ms for a thread that is blocked in a read.
+    Runtime.getRuntime().addShutdownHook(new Thread(listener::interrupt));
   }
 
   private void follow(BufferedReader events, Consumer<String> signals) throws IOException {
